@@ -2,7 +2,6 @@
 """Times `spectackle lsp` as an editor sees it, in one file of a tree. Nothing is saved."""
 
 import argparse
-import json
 import random
 import re
 import statistics
@@ -11,30 +10,7 @@ import time
 from pathlib import Path
 from typing import Any
 
-
-class Server:
-    def __init__(self, command: list[str]) -> None:
-        process = subprocess.Popen(
-            command, stdin=subprocess.PIPE, stdout=subprocess.PIPE
-        )
-        assert process.stdin and process.stdout
-        self.input, self.output, self.count = process.stdin, process.stdout, 0
-
-    def tell(self, method: str, params: object, **fields: int) -> None:
-        message = {"jsonrpc": "2.0", "method": method, "params": params, **fields}
-        body = json.dumps(message).encode()
-        self.input.write(b"Content-Length: %d\r\n\r\n%s" % (len(body), body))
-        self.input.flush()
-
-    def ask(self, method: str, params: object) -> Any:
-        self.count += 1
-        self.tell(method, params, id=self.count)
-        while True:
-            length = int(self.output.readline().split(b":")[1])
-            self.output.readline()
-            message = json.loads(self.output.read(length))
-            if message.get("id") == self.count:
-                return message["result"]
+from subjects import Editor
 
 
 def report(name: str, seconds: list[float]) -> None:
@@ -70,9 +46,7 @@ def main() -> None:
     document = {"uri": path.as_uri()}
 
     started = time.perf_counter()
-    server = Server([*command, "lsp"])
-    server.ask("initialize", {"capabilities": {}})
-    server.tell("initialized", {})
+    server = Editor([*command, "lsp"])
     opened = {**document, "languageId": "", "version": 0, "text": "\n".join(lines)}
     server.tell("textDocument/didOpen", {"textDocument": opened})
 
@@ -116,8 +90,7 @@ def main() -> None:
         answered += bool(ask_at_a_site("definition"))
         seconds.append(time.perf_counter() - started)
     report(f"after a key ({answered} answered)", seconds)
-    server.ask("shutdown", None)
-    server.tell("exit", None)
+    server.close()
 
 
 if __name__ == "__main__":

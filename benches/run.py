@@ -11,9 +11,9 @@ import tempfile
 from collections.abc import Callable
 from pathlib import Path
 
+from figures import Figures, table
 from subjects import Server, Symbol, Tree, codegraph_environment, timed
 
-Figures = dict[str, float]
 STEPS = ("cold", "refresh", "cli", "mcp")
 EXTRA_STEPS = ("verify",)
 
@@ -183,21 +183,6 @@ def measure_copy(root: Path, options: argparse.Namespace) -> Figures:
         return measure(tree, options)
 
 
-def table(results: dict[str, Figures]) -> str:
-    """Markdown, with a column for each tree."""
-
-    def shown(value: float) -> str:
-        return f"{value:,.0f}" if value >= 10 or value == int(value) else f"{value:.2f}"
-
-    columns = list(results.values())
-    rows = [["", *(Path(tree).resolve().name for tree in results)]]
-    rows.append(["---", *("--:" for _ in columns)])
-    rows += [
-        [f"`{name}`", *(shown(one[name]) for one in columns)] for name in columns[0]
-    ]
-    return "\n".join(f"| {' | '.join(row)} |" for row in rows)
-
-
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     add = parser.add_argument
@@ -241,7 +226,8 @@ def main() -> None:
         parser.error("--rounds, --samples and --queries must be at least 1")
 
     results = {str(tree): measure_copy(tree, options) for tree in options.trees}
-    print(json.dumps(results) if options.json else table(results))
+    named = {Path(tree).resolve().name: each for tree, each in results.items()}
+    print(json.dumps(results) if options.json else table(named))
 
 
 if __name__ == "__main__":

@@ -1,4 +1,4 @@
-"""What the benchmarks run: timed processes, a tree with its symbols, and an MCP server."""
+"""What the benchmarks run: timed processes, a tree with its symbols, and the servers."""
 
 import json
 import os
@@ -34,7 +34,7 @@ def timed(
     if status:
         sys.exit(f"{' '.join(command)} failed\n{output.decode()}")
     unit = 1 if sys.platform == "darwin" else 1024
-    return Run(elapsed * 1e3, usage.ru_maxrss * unit, output.decode())
+    return Run(elapsed * 1e3, usage.ru_maxrss * unit, output.decode(errors="replace"))
 
 
 def codegraph_environment(home: str) -> dict[str, str]:
@@ -176,3 +176,38 @@ class Server:
             json.dumps({"jsonrpc": "2.0", **message}).encode() + b"\n"
         )
         self._child.stdin.flush()
+
+
+class Editor:
+    """`spectackle lsp`, as an editor speaks to it."""
+
+    def __init__(self, command: list[str]) -> None:
+        self._child = subprocess.Popen(
+            command, stdin=subprocess.PIPE, stdout=subprocess.PIPE
+        )
+        self._requests = 0
+        self.ask("initialize", {"capabilities": {}})
+        self.tell("initialized", {})
+
+    def tell(self, method: str, params: object, **fields: int) -> None:
+        assert self._child.stdin
+        message = {"jsonrpc": "2.0", "method": method, "params": params, **fields}
+        body = json.dumps(message).encode()
+        self._child.stdin.write(b"Content-Length: %d\r\n\r\n%s" % (len(body), body))
+        self._child.stdin.flush()
+
+    def ask(self, method: str, params: object) -> Any:
+        assert self._child.stdout
+        self._requests += 1
+        self.tell(method, params, id=self._requests)
+        while True:
+            length = int(self._child.stdout.readline().split(b":")[1])
+            self._child.stdout.readline()
+            message = json.loads(self._child.stdout.read(length))
+            if message.get("id") == self._requests:
+                return message["result"]
+
+    def close(self) -> None:
+        self.ask("shutdown", None)
+        self.tell("exit", None)
+        self._child.communicate()
