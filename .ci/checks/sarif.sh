@@ -3,7 +3,7 @@
 set -euo pipefail
 . .ci/tools.sh
 
-python_tools check-jsonschema==0.39.0
+python_tools check-jsonschema==0.40.0
 scratch=$(mktemp -d)
 trap 'rm -r "$scratch"' EXIT
 

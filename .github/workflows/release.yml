@@ -15,7 +15,7 @@ jobs:
   test:
     runs-on: ubuntu-24.04
     steps:
-      - uses: actions/checkout@v5
+      - uses: actions/checkout@v6
         with:
           persist-credentials: false
       - run: rustup default stable && rustup update stable
@@ -40,7 +40,7 @@ jobs:
     env:
       ARCHIVE: spectackle_${{ matrix.os }}_${{ matrix.arch }}
     steps:
-      - uses: actions/checkout@v5
+      - uses: actions/checkout@v6
         with:
           persist-credentials: false
       - run: rustup default stable && rustup update stable
@@ -57,7 +57,7 @@ jobs:
           else
             tar -czf "../../dist/$ARCHIVE.tar.gz" spectackle LICENSE README.md
           fi
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v6
         with:
           name: ${{ env.ARCHIVE }}
           path: dist/*
@@ -69,10 +69,10 @@ jobs:
     permissions:
       contents: write
     steps:
-      - uses: actions/checkout@v5
+      - uses: actions/checkout@v6
         with:
           persist-credentials: false
-      - uses: actions/download-artifact@v5
+      - uses: actions/download-artifact@v7
         with:
           path: dist
           merge-multiple: true

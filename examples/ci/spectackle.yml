@@ -20,14 +20,14 @@ jobs:
       contents: read
       pull-requests: write
     steps:
-      - uses: actions/checkout@v5
+      - uses: actions/checkout@v6
         with:
           # The impact report needs the merge base.
           fetch-depth: 0
           persist-credentials: false
 
       - id: binary
-        uses: actions/cache/restore@v4
+        uses: actions/cache/restore@v5
         with:
           path: ~/.cargo/bin/spectackle
           key: spectackle-${{ runner.os }}-${{ vars.SPECTACKLE_REV }}
@@ -37,7 +37,7 @@ jobs:
           URL: ${{ vars.SPECTACKLE_GIT_URL }}
           REV: ${{ vars.SPECTACKLE_REV }}
         run: cargo install --locked --git "$URL" --rev "$REV" spectackle
-      - uses: actions/cache/save@v4
+      - uses: actions/cache/save@v5
         if: steps.binary.outputs.cache-hit != 'true'
         with:
           path: ~/.cargo/bin/spectackle

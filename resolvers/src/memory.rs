@@ -10,14 +10,14 @@ use spectackle_langspecs::{Facts, Languages, Position};
 pub struct MemoryTree<'l> {
     languages: &'l Languages,
     files: Vec<(String, Facts)>,
-    filed: FxHashMap<Key, SmallVec<[DefRef; 1]>>,
+    filed: FxHashMap<Key, SmallVec<DefRef, 1>>,
 }
 
 impl<'l> MemoryTree<'l> {
     /// Files get their IDs in the order of their paths.
     pub fn new(languages: &'l Languages, mut files: Vec<(String, Facts)>) -> Self {
         files.sort_by(|a, b| a.0.cmp(&b.0));
-        let mut filed = FxHashMap::<Key, SmallVec<_>>::default();
+        let mut filed = FxHashMap::<Key, SmallVec<_, _>>::default();
         for ((path, facts), file) in files.iter().zip(0..) {
             for (key, def) in keys(languages, path, facts) {
                 filed.entry(key).or_default().push(FileId(file).def(def));

@@ -92,12 +92,12 @@ pub(crate) fn shared_depth(a: &str, b: &str) -> usize {
 }
 
 /// Keeps the items of the highest rank.
-pub(crate) fn keep_best<A: smallvec::Array, R: Ord>(
-    items: &mut smallvec::SmallVec<A>,
-    mut rank: impl FnMut(&A::Item) -> R,
+pub(crate) fn keep_best<T, const N: usize, R: Ord>(
+    items: &mut smallvec::SmallVec<T, N>,
+    mut rank: impl FnMut(&T) -> R,
 ) {
     if items.len() > 1 {
-        let ranks: smallvec::SmallVec<[R; 8]> = items.iter().map(&mut rank).collect();
+        let ranks: smallvec::SmallVec<R, 8> = items.iter().map(&mut rank).collect();
         let best = ranks.iter().max();
         let mut ranks = ranks.iter();
         items.retain(|_| ranks.next() == best);

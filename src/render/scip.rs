@@ -143,7 +143,7 @@ impl Export<'_> {
             }
         };
         let definitions = graph.nodes_in(id).map(|node| {
-            let name = Some(node.name).filter(|_| node.kind != NodeKind::File);
+            let name = (node.kind != NodeKind::File).then_some(node.name);
             let role = match node.declared_only {
                 true => SymbolRole::ForwardDefinition,
                 false => SymbolRole::Definition,

@@ -87,7 +87,7 @@ impl Borders {
     }
 
     /// The words of any row that occur in a file. Most files have none, and so skip most rows.
-    pub fn words_in(&self, facts: &Facts) -> SmallVec<[Name; 4]> {
+    pub fn words_in(&self, facts: &Facts) -> SmallVec<Name, 4> {
         let telling = (self.telling_words)
             .get_or_init(|| self.iter().flat_map(Border::telling_words).collect());
         let names = (0..facts.names.count() as u32).map(|sym| facts.name(Sym(sym)));

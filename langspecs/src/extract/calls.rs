@@ -8,7 +8,7 @@ use crate::spec::rule::{Call, Rule};
 use crate::spec::selector::Selector;
 use smallvec::SmallVec;
 
-type Values = SmallVec<[Value; 6]>;
+type Values = SmallVec<Value, 6>;
 
 impl Walker<'_, '_> {
     pub(super) fn call_rule(&mut self, node: NodeId, rule: &Call, mut hint: Hint) -> TermId {

@@ -85,7 +85,7 @@ impl<'a> Walker<'a, '_> {
         };
         let lists = shape.function.map_or_else(
             || rule.parameters.all(self.tree, node),
-            |(_, list)| Nodes::from_slice(&[list]),
+            |(_, list)| Nodes::from([list]),
         );
         let head = Head {
             kind: rule.kind,

@@ -163,7 +163,7 @@ impl<'a> Walker<'a, '_> {
     }
 
     pub(super) fn operands(&mut self, selector: &Selector, node: NodeId) -> List {
-        let mut terms = SmallVec::<[TermId; 6]>::new();
+        let mut terms = SmallVec::<TermId, 6>::new();
         for item in selector.all(self.tree, node) {
             let value = self.visit(item, Hint::default());
             terms.push(self.read(value));

@@ -13,7 +13,7 @@ use std::ops::Range;
 #[derive(Default)]
 pub(super) struct Shape<'a> {
     /// Outermost first.
-    layers: SmallVec<[(NodeId, &'a Pattern); 4]>,
+    layers: SmallVec<(NodeId, &'a Pattern), 4>,
     /// Where the name stands in the prepared text; empty if there is none.
     pub name: Range<usize>,
     /// The layer that makes the name a function's, and its parameter list.

@@ -47,7 +47,7 @@ impl Walker<'_, '_> {
         self.out.sym(&signature)
     }
 
-    fn append(&mut self, part: Option<Range<usize>>, signature: &mut SmallVec<[u8; 256]>) {
+    fn append(&mut self, part: Option<Range<usize>>, signature: &mut SmallVec<u8, 256>) {
         // In broken code a part may lack its end.
         if let Some(part) = part.filter(|part| !part.is_empty()) {
             let prepared = &self.tree.text[part.clone()];
@@ -60,7 +60,7 @@ impl Walker<'_, '_> {
 }
 
 /// Appends text without comments or white space, but for a `gap` after a word that needs one.
-pub(super) fn squeeze(mut text: &[u8], gap: u8, out: &mut SmallVec<[u8; 256]>) {
+pub(super) fn squeeze(mut text: &[u8], gap: u8, out: &mut SmallVec<u8, 256>) {
     let past = |text: &[u8], end: &[u8]| {
         memchr::memmem::find(text, end).map_or(text.len(), |at| at + end.len())
     };

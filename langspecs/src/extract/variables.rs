@@ -147,7 +147,7 @@ impl<'a> Walker<'a, '_> {
         let values = rule.value.all(self.tree, node);
         let mut shared = None;
         // Bound together at the end: in `a, b := b, a` the values are the outer names.
-        let mut bindings = SmallVec::<[(Shape, TermId); 2]>::new();
+        let mut bindings = SmallVec::<(Shape, TermId), 2>::new();
         for (index, &pattern) in patterns.iter().enumerate() {
             let shape = self.local_shape(Some(pattern));
             let value = if rule.kind == VariableKind::Alias {

@@ -128,7 +128,7 @@ enum Progress {
 /// The parameters read so far, of the innermost parameter list.
 #[derive(Default)]
 pub(super) struct Parameters {
-    pub types: smallvec::SmallVec<[TermId; 8]>,
+    pub types: smallvec::SmallVec<TermId, 8>,
     pub required: u8,
     pub variadic: bool,
     /// The type of the first, unless it declares one.

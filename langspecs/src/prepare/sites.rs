@@ -53,9 +53,9 @@ fn literal(token: &Token, source: &[u8]) -> Literal {
 struct Group {
     /// What is called, or unknown.
     callee: TermId,
-    arguments: SmallVec<[TermId; 6]>,
+    arguments: SmallVec<TermId, 6>,
     /// The sites whose context is the call.
-    waiting: SmallVec<[usize; 4]>,
+    waiting: SmallVec<usize, 4>,
     /// The tokens of the present argument start here.
     argument_start: usize,
     /// How many template argument lists were open around it.

@@ -3,7 +3,7 @@
 use crate::parse::{NodeId, SyntaxTree};
 use smallvec::SmallVec;
 
-pub(crate) type Nodes = SmallVec<[NodeId; 6]>;
+pub(crate) type Nodes = SmallVec<NodeId, 6>;
 
 /// Stands for a name that an inherited spec uses and this grammar lacks.
 const ABSENT: u16 = u16::MAX - 1;
@@ -19,7 +19,7 @@ pub(crate) struct Selector {
 struct Step {
     axis: Axis,
     /// Empty if any kind will do.
-    kinds: SmallVec<[u16; 4]>,
+    kinds: SmallVec<u16, 4>,
     excludes_kinds: bool,
     /// Empty if any text will do.
     texts: Vec<Text>,
@@ -120,7 +120,7 @@ impl Vocabulary<'_> {
         if token(word).is_some() {
             return Ok(Step {
                 axis: Axis::Children,
-                kinds: SmallVec::from_slice(&[self.kind(word)?]),
+                kinds: SmallVec::from([self.kind(word)?]),
                 excludes_kinds: false,
                 texts: Vec::new(),
                 excludes_texts: false,

@@ -79,7 +79,7 @@ impl Binder<'_> {
                 return binder.injected_name(def, class);
             }
             let mut own: DefList = binder.members(def, name).into();
-            own.retain(|&mut member| {
+            own.retain(|&member| {
                 binder.is_wanted(member, wanted) && !binder.c.following.contains(&member)
             });
             if !own.is_empty() {
@@ -132,9 +132,8 @@ impl Binder<'_> {
             return Meaning::Unknown;
         };
         let mut bodies: DefList = self.lookup(apart_key(self.name_of(def), name)).into();
-        bodies.retain(|&mut body| {
-            self.def(body).kind == DefKind::Function && self.could_own(def, body)
-        });
+        bodies
+            .retain(|&body| self.def(body).kind == DefKind::Function && self.could_own(def, body));
         self.found(&bodies, class)
     }
 
@@ -150,7 +149,7 @@ impl Binder<'_> {
 
     pub(super) fn constructors(&mut self, class: DefRef) -> DefList {
         let mut constructors: DefList = self.members(class, self.name_of(class)).into();
-        constructors.retain(|&mut member| self.def(member).kind == DefKind::Function);
+        constructors.retain(|&member| self.def(member).kind == DefKind::Function);
         constructors
     }
 
@@ -194,7 +193,7 @@ impl Binder<'_> {
         let place = self.own_place();
         match self.select(place, class, Name::of(name)) {
             Meaning::Defs(found) => {
-                let mut defs = DefList::from_slice(self.defs(found));
+                let mut defs = DefList::from(self.defs(found));
                 keep_best(&mut defs, |&def| {
                     self.def(def).is(DefFlags::CONST) == self.types.is_const(class)
                 });

@@ -168,7 +168,7 @@ impl Binder<'_> {
     fn construction_cost(&mut self, place: Place, class: DefRef, wanted: Ty, given: Ty) -> u32 {
         let mut best = cost::IMPOSSIBLE;
         let mut constructors = self.constructors(class);
-        constructors.retain(|&mut constructor| self.def(constructor).required <= 1);
+        constructors.retain(|&constructor| self.def(constructor).required <= 1);
         for constructor in constructors {
             let declared = self.declared(constructor, self.types.generics(wanted));
             let declared = self.type_of(declared);

@@ -38,7 +38,7 @@ impl Binder<'_> {
     /// The bodies with C linkage, their own or that of a prototype which their file sees.
     pub(crate) fn c_definitions(&mut self, name: &str) -> DefList {
         let name = Name::of(name);
-        let mut found = DefList::from_slice(self.lookup(linker_symbol(name)));
+        let mut found = DefList::from(self.lookup(linker_symbol(name)));
         for &def in self.lookup(GLOBAL.with(name)) {
             if !self.is_c_function(def) {
                 continue;
@@ -53,7 +53,7 @@ impl Binder<'_> {
             let namesakes = self.lookup(GLOBAL.with(name)).iter().copied();
             found.extend(namesakes.filter(|&def| self.is_exported_by_macro(def)));
         }
-        found.retain(|&mut body| !self.def(body).is(DefFlags::HIDDEN) && !self.is_private(body));
+        found.retain(|&body| !self.def(body).is(DefFlags::HIDDEN) && !self.is_private(body));
         found
     }
 

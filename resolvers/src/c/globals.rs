@@ -51,7 +51,7 @@ impl Binder<'_> {
                 next += 1;
             }
             let mut here = seen.clone();
-            here.retain(|&mut def| searched[first..].contains(&self.home_space(def)));
+            here.retain(|&def| searched[first..].contains(&self.home_space(def)));
             let is_macro = |def: &DefRef| self.def(*def).kind == DefKind::Macro;
             if !here.is_empty()
                 && here.iter().all(is_macro)
@@ -84,13 +84,11 @@ impl Binder<'_> {
         let mut defs = DefList::new();
         if place.facts.name(space) != STANDARD_NAMESPACE {
             let space = place.facts.text(space);
-            defs.extend_from_slice(self.lookup(GLOBAL.with(name)));
+            defs.extend(self.lookup(GLOBAL.with(name)));
             defs.retain(|def| {
                 self.sees(def.file) && self.path(def.file).split('/').any(|part| part == space)
             });
-            defs.retain(|&mut def| {
-                self.space_of(def) == ROOT && self.def(def).kind != DefKind::Macro
-            });
+            defs.retain(|&def| self.space_of(def) == ROOT && self.def(def).kind != DefKind::Macro);
         }
         match self.settle(place, defs, Ty::UNKNOWN, Wanted::Anything) {
             Meaning::Defs(found) => Meaning::Defs(found.as_guess()),
@@ -104,7 +102,7 @@ impl Binder<'_> {
             Some(class) => self.members(generic.file.def(class), name).into(),
             None => self.lookup(GLOBAL.with(name)).into(),
         };
-        all.retain(|&mut def| self.sees(def.file) && self.def(def).is(DefFlags::SPECIALIZATION));
+        all.retain(|&def| self.sees(def.file) && self.def(def).is(DefFlags::SPECIALIZATION));
         all
     }
 
@@ -145,9 +143,8 @@ impl Binder<'_> {
             .copied()
             .filter(|def| self.includer_sees(def.file))
             .collect();
-        relied_on.retain(|&mut def| {
-            self.is_wanted(def, wanted) && spaces.contains(&self.home_space(def))
-        });
+        relied_on
+            .retain(|&def| self.is_wanted(def, wanted) && spaces.contains(&self.home_space(def)));
         if !relied_on.is_empty() {
             return self.settle(self.own_place(), relied_on, Ty::UNKNOWN, wanted);
         }
@@ -160,9 +157,7 @@ impl Binder<'_> {
         if shared.is_empty() && all.len() == 1 && self.def(all[0]).kind == DefKind::Function {
             shared.extend(all.iter().copied().filter(|&def| !self.is_private(def)));
         }
-        shared.retain(|&mut def| {
-            self.is_wanted(def, wanted) && spaces.contains(&self.home_space(def))
-        });
+        shared.retain(|&def| self.is_wanted(def, wanted) && spaces.contains(&self.home_space(def)));
         keep_best(&mut shared, |&def| {
             !(self.def(def).kind == DefKind::Type && self.def(def).is(DefFlags::BODYLESS))
         });

@@ -110,7 +110,7 @@ impl Linker<'_> {
         language: LanguageId,
         spelled: &str,
         kind: ImportKind,
-    ) -> SmallVec<[FileId; 2]> {
+    ) -> SmallVec<FileId, 2> {
         let namesakes = self
             .tree
             .lookup(named_key(spelled))
@@ -124,13 +124,13 @@ impl Linker<'_> {
             .clone()
             .filter(|(_, path)| path.eq_ignore_ascii_case(beside) && *path != from);
         if let Some((file, _)) = neighbours.max_by_key(|&(_, path)| path == beside) {
-            return SmallVec::from_slice(&[file]);
+            return SmallVec::from([file]);
         }
         let Some(tail) = join("", spelled.trim_start_matches(['.', '/', '\\'])) else {
             return SmallVec::new();
         };
         let is_standard = self.library(language).is_standard_header(&tail);
-        let mut matches: SmallVec<[(FileId, &str); 4]> = namesakes
+        let mut matches: SmallVec<(FileId, &str), 4> = namesakes
             .clone()
             .filter(|&(_, path)| path != from)
             .filter_map(|(file, path)| Some((file, search_folder(path, &tail)?)))

@@ -96,7 +96,7 @@ impl Binder<'_> {
         }
         // A macro and a function of one name are both reached; twins in far folders are not.
         let mut macros = targets.clone();
-        macros.retain(|&mut def| self.def(def).kind == DefKind::Macro);
+        macros.retain(|&def| self.def(def).kind == DefKind::Macro);
         targets.retain(|def| !macros.contains(def));
         self.keep_nearest(&mut macros);
         self.keep_nearest(&mut targets);
@@ -109,7 +109,7 @@ impl Binder<'_> {
 
     pub(super) fn definitions(&mut self, def: DefRef) -> DefList {
         if !self.def(def).is(DefFlags::BODYLESS) || self.is_abstract(def) {
-            return DefList::from_slice(&[def]);
+            return DefList::from([def]);
         }
         if let Some(known) = self.c.definitions.get(&def) {
             return known.clone();
@@ -137,7 +137,7 @@ impl Binder<'_> {
 
     /// Keeps the bodies whose parameters are the declaration's, allowing for typedefs.
     fn keep_matching(&self, bodies: &mut DefList, declaration: DefRef) {
-        bodies.retain(|&mut body| differences(self, body, declaration).is_some());
+        bodies.retain(|&body| differences(self, body, declaration).is_some());
         keep_best(bodies, |&body| {
             std::cmp::Reverse(differences(self, body, declaration))
         });
@@ -148,8 +148,8 @@ impl Binder<'_> {
         let mut bodies: DefList = self
             .lookup(apart_key(self.name_of(class), self.name_of(declaration)))
             .into();
-        bodies.retain(|&mut body| self.is_body_for(body, declaration));
-        bodies.retain(|&mut body| match self.def(self.parent(body)).kind {
+        bodies.retain(|&body| self.is_body_for(body, declaration));
+        bodies.retain(|&body| match self.def(self.parent(body)).kind {
             DefKind::Extension => {
                 self.def(body).is(DefFlags::STATIC) == self.def(declaration).is(DefFlags::STATIC)
             }
@@ -217,7 +217,7 @@ impl Binder<'_> {
             bodies.retain(|body| matching.contains(body) || (has_c_linkage && !is_cpp(body)));
         }
         if bodies.is_empty() && has_c_linkage && !is_private {
-            bodies.extend_from_slice(self.lookup(linker_symbol(name)));
+            bodies.extend(self.lookup(linker_symbol(name)));
         }
         bodies
     }

@@ -157,8 +157,8 @@ impl<'t> Binder<'t> {
                     Meaning::Defs(found) if defs.is_empty() => return Meaning::Defs(found),
                     Meaning::Defs(found) => {
                         // The scope's own function hides one with the same parameters.
-                        let mut brought = DefList::from_slice(self.defs(found));
-                        brought.retain(|&mut def| {
+                        let mut brought = DefList::from(self.defs(found));
+                        brought.retain(|&def| {
                             !defs.iter().any(|&own| {
                                 own == def
                                     || (owner.is_known()
@@ -233,7 +233,7 @@ impl<'t> Binder<'t> {
         };
         let space = self.space_of(declaration);
         let mut defs: DefList = self.lookup(key).into();
-        defs.retain(|&mut def| {
+        defs.retain(|&def| {
             self.def(def).kind == DefKind::Type
                 && !self.def(def).is(DefFlags::BODYLESS)
                 && self.space_of(def) == space

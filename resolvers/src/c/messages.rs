@@ -18,13 +18,13 @@ impl Binder<'_> {
             _ => return Meaning::Unknown,
         };
         let name = place.facts.name(selector);
-        let mut classes = TyList::from_slice(&[class]);
+        let mut classes = TyList::from([class]);
         classes.extend(self.adopted(class));
         // An implementation anywhere in the ancestry comes before a mere declaration.
         for wants_body in [true, false] {
             for &owner in &classes {
                 let mut methods = self.methods_of(owner, name, to_class);
-                methods.retain(|&mut method| self.def(method).is(DefFlags::BODYLESS) != wants_body);
+                methods.retain(|&method| self.def(method).is(DefFlags::BODYLESS) != wants_body);
                 if !methods.is_empty() {
                     return self.found(&methods, class);
                 }

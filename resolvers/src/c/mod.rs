@@ -40,7 +40,7 @@ pub(crate) struct Memory {
     spaces: FxHashMap<DefRef, Spaces>,
     /// By name: the namespaces that it can end, sorted.
     namespaces: FxHashMap<Name, Vec<u64>>,
-    opened: Option<SmallVec<[(u64, u64); 4]>>,
+    opened: Option<SmallVec<(u64, u64), 4>>,
     scopes: Vec<Rc<Scope>>,
     scope_numbers: FxHashMap<(DefRef, Tys), u32>,
     names: FxHashMap<(u32, Name, Wanted), Meaning>,
@@ -174,7 +174,7 @@ impl Rules for CFamily {
             .lineage(place.scope)
             .filter(|&around| place.facts.def(around).kind == DefKind::Type)
         {
-            all.extend_from_slice(binder.members(place.file.def(class), name));
+            all.extend(binder.members(place.file.def(class), name));
         }
         all
     }
@@ -243,6 +243,6 @@ pub(crate) fn cgo_name(binder: &mut Binder, place: Place, sym: Sym) -> Meaning {
         return binder.in_namespaces(place, &[ROOT], sym, Wanted::Anything, false);
     };
     let mut types: DefList = binder.lookup(GLOBAL.with_text(tag)).into();
-    types.retain(|&mut def| binder.sees(def.file) && binder.is_wanted(def, Wanted::Tag));
+    types.retain(|&def| binder.sees(def.file) && binder.is_wanted(def, Wanted::Tag));
     binder.settle(place, types, Ty::UNKNOWN, Wanted::Tag)
 }

@@ -88,7 +88,7 @@ fn declarations(binder: &mut Binder, def: DefRef) -> DefList {
         }
         _ => DefList::new(),
     };
-    declared.retain(|&mut other| {
+    declared.retain(|&other| {
         binder.def(other).is(DefFlags::BODYLESS) && binder.definitions(other).contains(&def)
     });
     declared
@@ -154,14 +154,14 @@ fn link_overridden(binder: &mut Binder, method: DefRef, definitions: &[DefRef], 
                 let Meaning::Defs(found) = binder.class_member(base, name, Wanted::Anything) else {
                     continue;
                 };
-                let mut alike = DefList::from_slice(binder.defs(found));
+                let mut alike = DefList::from(binder.defs(found));
                 // With `override` the compiler has checked what spelling cannot, such as typedefs.
                 let tolerated = if entry.is(DefFlags::VIRTUAL) {
                     usize::MAX
                 } else {
                     0
                 };
-                alike.retain(|&mut other| {
+                alike.retain(|&other| {
                     binder.def(other).is(DefFlags::VIRTUAL)
                         && differences(binder, method, other)
                             .is_some_and(|count| count <= tolerated)

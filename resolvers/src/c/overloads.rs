@@ -31,7 +31,7 @@ impl Binder<'_> {
         let first = self.defs(found)[0];
         match self.def(first).kind {
             DefKind::Function if overloads && self.defs(found).len() > 1 => {
-                let candidates = DefList::from_slice(self.defs(found));
+                let candidates = DefList::from(self.defs(found));
                 self.best_of(place, callee, found, candidates, arguments)
             }
             DefKind::Type | DefKind::Alias if overloads => {
@@ -40,7 +40,7 @@ impl Binder<'_> {
                     return meaning;
                 };
                 let mut constructors = self.constructors(def);
-                constructors.retain(|&mut constructor| self.takes(place, constructor, arguments));
+                constructors.retain(|&constructor| self.takes(place, constructor, arguments));
                 match self.best_of(
                     place,
                     callee,
@@ -67,7 +67,7 @@ impl Binder<'_> {
             return Meaning::Unknown;
         };
         let mut functions: DefList = self.lookup(GLOBAL.with(place.facts.name(name))).into();
-        functions.retain(|&mut def| self.sees(def.file) && self.def(def).kind == DefKind::Function);
+        functions.retain(|&def| self.sees(def.file) && self.def(def).kind == DefKind::Function);
         if functions.is_empty() {
             return Meaning::Unknown;
         }
@@ -85,7 +85,7 @@ impl Binder<'_> {
                 }
             }
         }
-        functions.retain(|&mut def| spaces.contains(&self.space_of(def)));
+        functions.retain(|&def| spaces.contains(&self.space_of(def)));
         self.found(&functions, Ty::UNKNOWN)
     }
 

@@ -8,14 +8,14 @@ use spectackle_langspecs::{DefFlags, DefKind, Facts, Name, Sym, Term, TermId};
 
 pub(super) const ROOT: u64 = 0;
 
-pub(super) type Spaces = SmallVec<[u64; 4]>;
+pub(super) type Spaces = SmallVec<u64, 4>;
 
 pub(super) fn inside(space: u64, name: Name) -> u64 {
     Key(space).with(name).0
 }
 
 /// The names of `a::b<T>::c`, outermost first.
-pub(super) fn path_of(facts: &Facts, mut term: TermId) -> SmallVec<[Sym; 4]> {
+pub(super) fn path_of(facts: &Facts, mut term: TermId) -> SmallVec<Sym, 4> {
     let mut path = SmallVec::new();
     loop {
         match facts.term(term) {
@@ -25,7 +25,7 @@ pub(super) fn path_of(facts: &Facts, mut term: TermId) -> SmallVec<[Sym; 4]> {
                 term = outer;
             }
             first => {
-                path.insert_many(0, first.sym());
+                path.splice(0..0, first.sym());
                 return path;
             }
         }
@@ -58,13 +58,13 @@ impl<'t> Binder<'t> {
             .lineage(def.def)
             .find(|&around| facts.def(around).kind == DefKind::Namespace);
         let Some(nearest) = nearest.map(|nearest| def.file.def(nearest)) else {
-            return Spaces::from_slice(&[ROOT]);
+            return Spaces::from([ROOT]);
         };
         if let Some(known) = self.c.spaces.get(&nearest) {
             return known.clone();
         }
-        let mut spaces = Spaces::from_slice(&[ROOT]);
-        let lineage: SmallVec<[_; 4]> = facts
+        let mut spaces = Spaces::from([ROOT]);
+        let lineage: SmallVec<_, 4> = facts
             .lineage(nearest.def)
             .map(|around| facts.def(around))
             .collect();
@@ -135,7 +135,7 @@ impl<'t> Binder<'t> {
     }
 
     /// The namespaces that `using namespace` opens for the linked file, each with the one it opens into.
-    pub(super) fn opened_spaces(&mut self) -> SmallVec<[(u64, u64); 4]> {
+    pub(super) fn opened_spaces(&mut self) -> SmallVec<(u64, u64), 4> {
         if let Some(known) = &self.c.opened {
             return known.clone();
         }
@@ -148,7 +148,7 @@ impl<'t> Binder<'t> {
             .filter(|(_, def)| def.kind == DefKind::Using);
         directives.extend(own.map(|(id, _)| self.file.def(id)));
         directives.retain(|&directive| self.def(self.parent(directive)).kind != DefKind::Function);
-        let mut opened = SmallVec::<[(u64, u64); 4]>::new();
+        let mut opened = SmallVec::<(u64, u64), 4>::new();
         for directive in directives {
             let place: Place = self.place(directive, Tys::NONE);
             if let Meaning::Space(space) = self.type_meaning(place, self.def(directive).ty) {

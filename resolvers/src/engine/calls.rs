@@ -39,7 +39,7 @@ impl Binder<'_> {
 
     /// Of twin aliases, the first that does not lead to an undescribed type outside the tree.
     fn best_known(&mut self, found: Found) -> DefRef {
-        let twins = DefList::from_slice(self.defs(found));
+        let twins = DefList::from(self.defs(found));
         let is_described = |&&twin: &&DefRef| {
             let declared = self.declared(twin, Tys::NONE);
             let ty = self.type_of(declared);
@@ -86,12 +86,12 @@ impl Binder<'_> {
     fn generics_for(&self, def: DefRef, found: Found, given: &[Ty]) -> TyList {
         let entry = self.def(def);
         let outer = usize::from(entry.outer_generics);
-        let mut generics = TyList::from_slice(self.types.items(self.types.generics(found.owner)));
+        let mut generics = TyList::from(self.types.items(self.types.generics(found.owner)));
         // A method defined apart from its type declares the type's parameters again.
         if !entry.qualifier.is_known() {
             generics.resize(outer, Ty::UNKNOWN);
         }
-        generics.extend_from_slice(given);
+        generics.extend(given);
         generics.resize(outer + usize::from(entry.own_generics), Ty::UNKNOWN);
         generics
     }
@@ -135,7 +135,7 @@ impl Binder<'_> {
         if self.def(def).own_generics > 0 {
             let given = match place.facts.term(callee) {
                 Term::Instance(_, given) => self.type_list(place, given),
-                Term::Index(_, given) => TyList::from_slice(&[self.named_type(place, given)]),
+                Term::Index(_, given) => TyList::from([self.named_type(place, given)]),
                 _ => TyList::new(),
             };
             let mut inferred = self.generics_for(def, found, &given);

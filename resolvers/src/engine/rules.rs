@@ -6,7 +6,7 @@ use crate::tree::{DefRef, Key};
 use smallvec::SmallVec;
 use spectackle_langspecs::{Access, Binding, DefId, Facts, Languages, List, Name, Sym, TermId};
 
-pub(crate) type DefList = SmallVec<[DefRef; 4]>;
+pub(crate) type DefList = SmallVec<DefRef, 4>;
 
 /// The definitions that a site's edges lead to.
 #[derive(Clone, Default)]

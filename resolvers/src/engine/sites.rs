@@ -151,7 +151,7 @@ impl<'t> Binder<'t> {
             Meaning::Defs(found) => found,
             _ => return Some(Targets::default()),
         };
-        let defs = DefList::from_slice(self.defs(found));
+        let defs = DefList::from(self.defs(found));
         let mut targets = self.rules(self.def(defs[0]).language).targets(self, &defs);
         targets.guessed |= found.guessed;
         if targets.guessed && targets.defs.len() > MOST_GUESSES {
@@ -205,7 +205,7 @@ impl<'t> Binder<'t> {
             if let Meaning::Defs(found) = self.meaning(place, destination)
                 && !found.is_key
             {
-                let defs = DefList::from_slice(self.defs(found));
+                let defs = DefList::from(self.defs(found));
                 if !matches!(self.def(defs[0]).kind, DefKind::Field | DefKind::Variable) {
                     return DefList::new();
                 }
@@ -213,9 +213,7 @@ impl<'t> Binder<'t> {
                     .rules(self.def(defs[0]).language)
                     .targets(self, &defs)
                     .defs;
-                slots.retain(|&mut slot| {
-                    self.holds_function(slot) && self.node_kind(slot).is_some()
-                });
+                slots.retain(|&slot| self.holds_function(slot) && self.node_kind(slot).is_some());
                 return slots;
             }
             match place.facts.term(destination) {

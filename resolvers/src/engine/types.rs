@@ -26,7 +26,7 @@ impl Tys {
     pub const NONE: Self = Self(0);
 }
 
-pub(crate) type TyList = SmallVec<[Ty; 6]>;
+pub(crate) type TyList = SmallVec<Ty, 6>;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Type {

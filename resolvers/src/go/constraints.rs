@@ -87,7 +87,7 @@ static KNOWN: LazyLock<Known> = LazyLock::new(|| {
 #[derive(Clone, Debug)]
 struct Case {
     platforms: Platforms,
-    tags: SmallVec<[(Name, bool); 2]>,
+    tags: SmallVec<(Name, bool), 2>,
 }
 
 impl Case {
@@ -256,7 +256,7 @@ fn either(mut cases: Vec<Case>, more: impl IntoIterator<Item = Case>) -> Option<
 fn both(ours: &[Case], theirs: &[Case]) -> Option<Vec<Case>> {
     let pairs = ours.iter().flat_map(|a| theirs.iter().map(move |b| (a, b)));
     let joined = pairs.filter(|(a, b)| a.agrees(b)).map(|(a, b)| {
-        let mut tags: SmallVec<_> = a.tags.iter().chain(&b.tags).copied().collect();
+        let mut tags: SmallVec<_, _> = a.tags.iter().chain(&b.tags).copied().collect();
         tags.sort_unstable();
         tags.dedup();
         let platforms = a.platforms.and(b.platforms);

@@ -39,7 +39,7 @@ pub(super) fn embedded_in<'t>(binder: &mut Binder<'t>, ty: Ty) -> Option<(Place<
 
 /// The type and all that it embeds, at any depth: those of the tree, and the names of the others.
 fn with_embedded(binder: &mut Binder, ty: Ty) -> (DefList, Vec<Name>) {
-    let mut types = TyList::from_slice(&[ty]);
+    let mut types = TyList::from([ty]);
     let (mut defs, mut foreign) = (DefList::new(), Vec::new());
     let mut next = 0;
     while next < types.len().min(MOST_EMBEDDED) {
@@ -129,8 +129,8 @@ fn link_interface(binder: &mut Binder, def: DefRef, ty: Ty, interface: DefRef, l
                 }
                 _ => return,
             };
-            let mut fillers = DefList::from_slice(binder.defs(found));
-            fillers.retain(|&mut method| fills(binder, slot, method));
+            let mut fillers = DefList::from(binder.defs(found));
+            fillers.retain(|&method| fills(binder, slot, method));
             if fillers.is_empty() {
                 return;
             }

@@ -134,7 +134,7 @@ fn is_described(binder: &Binder, ty: Ty, method: Name) -> bool {
 }
 
 fn shallowest(binder: &mut Binder, place: Place, ty: Ty, name: Name) -> Meaning {
-    let mut level = TyList::from_slice(&[ty]);
+    let mut level = TyList::from([ty]);
     let mut seen = TyList::new();
     let mut outside = Meaning::Unknown;
     for _ in 0..EMBEDDING_DEPTH {
@@ -148,7 +148,7 @@ fn shallowest(binder: &mut Binder, place: Place, ty: Ty, name: Name) -> Meaning 
                 _ => {}
             }
         }
-        seen.extend_from_slice(&level);
+        seen.extend(&level);
         level = level
             .iter()
             .flat_map(|&ty| embedded(binder, ty))
@@ -176,6 +176,6 @@ fn direct(binder: &mut Binder, place: Place, ty: Ty, name: Name) -> Meaning {
         return Meaning::OUTSIDE;
     };
     let mut inherited = own_members(binder, base, name);
-    inherited.retain(|&mut member| !binder.def(member).qualifier.is_known());
+    inherited.retain(|&member| !binder.def(member).qualifier.is_known());
     binder.found(&inherited, underlying)
 }

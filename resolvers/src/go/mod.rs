@@ -236,9 +236,8 @@ fn exported(binder: &mut Binder, folder: Name, name: Name) -> Meaning {
         return known;
     }
     let mut declared: DefList = binder.lookup(package_member_key(folder, name)).into();
-    declared.retain(|&mut def| {
-        binder.linker.go_unit(def.file).is_importable && is_exported(binder, def)
-    });
+    declared
+        .retain(|&def| binder.linker.go_unit(def.file).is_importable && is_exported(binder, def));
     let defs = binder.buildable(&declared, binder.file);
     let meaning = binder.found(&defs, Ty::UNKNOWN);
     binder.go.exported.insert((folder.0, name), meaning);

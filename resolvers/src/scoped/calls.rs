@@ -86,7 +86,7 @@ impl Binder<'_> {
 
     /// The constructors that suit the arguments, and the type itself.
     fn construction(&mut self, place: Place, named: Found, arguments: &[TermId]) -> Meaning {
-        let mut defs = DefList::from_slice(self.defs(named));
+        let mut defs = DefList::from(self.defs(named));
         // A function of the type's name makes its objects.
         let makers: DefList = defs
             .iter()
@@ -102,15 +102,15 @@ impl Binder<'_> {
         if let Meaning::Defs(constructors) = constructors
             && self.def(self.defs(constructors)[0]).kind == DefKind::Function
         {
-            let mut constructors = DefList::from_slice(self.defs(constructors));
+            let mut constructors = DefList::from(self.defs(constructors));
             // A constructor with a name of its own is called by that name.
             let has_own_name =
                 |binder: &Self, def| binder.name_of(def) != binder.name_of(binder.parent(def));
             keep_best(&mut constructors, |&def| !has_own_name(self, def));
             let suited = self.suited(place, &constructors, Ty::UNKNOWN, arguments);
             let overloads = self.scoping(place.file).overloads != Overloads::None;
-            defs.insert_many(
-                0,
+            defs.splice(
+                0..0,
                 if suited.is_empty() && !overloads {
                     constructors
                 } else {
@@ -123,7 +123,7 @@ impl Binder<'_> {
 
     fn overload(&mut self, place: Place, found: Found, arguments: &[TermId]) -> Meaning {
         let overloads = self.scoping(place.file).overloads;
-        let all = DefList::from_slice(self.defs(found));
+        let all = DefList::from(self.defs(found));
         let is_one_name = all
             .iter()
             .all(|&def| self.name_of(def) == self.name_of(all[0]));
@@ -173,7 +173,7 @@ impl Binder<'_> {
         } else {
             Tys::NONE
         };
-        let mut ranked = smallvec::SmallVec::<[_; 4]>::new();
+        let mut ranked = smallvec::SmallVec::<_, 4>::new();
         for &function in functions {
             let (entry, inside) = (self.def(function), self.place(function, generics));
             let parameters = inside.facts.parameters(function.def);

@@ -17,7 +17,7 @@ const MOST_INCLUDED: usize = 256;
 
 /// A file's imports by their scope and the name that they bind; wildcards bind the empty name.
 #[derive(Default)]
-pub(super) struct Table(FxHashMap<(DefId, Name), SmallVec<[usize; 1]>>);
+pub(super) struct Table(FxHashMap<(DefId, Name), SmallVec<usize, 1>>);
 
 pub(super) fn is_include(import: &Import) -> bool {
     matches!(import.kind, ImportKind::Include | ImportKind::SystemInclude)
@@ -29,7 +29,7 @@ pub(super) fn is_shared(import: &Import) -> bool {
 }
 
 /// The item's names, without a keyword that stands for the path itself.
-fn item_names<'f>(scoping: &Scoping, facts: &'f Facts, import: &Import) -> SmallVec<[&'f str; 4]> {
+fn item_names<'f>(scoping: &Scoping, facts: &'f Facts, import: &Import) -> SmallVec<&'f str, 4> {
     match facts.text(import.item) {
         "" => SmallVec::new(),
         item if import.path != Sym::EMPTY
@@ -38,7 +38,7 @@ fn item_names<'f>(scoping: &Scoping, facts: &'f Facts, import: &Import) -> Small
         {
             SmallVec::new()
         }
-        item if scoping.paths == Paths::Files => SmallVec::from_slice(&[item]),
+        item if scoping.paths == Paths::Files => SmallVec::from([item]),
         item => segments(item).collect(),
     }
 }
@@ -84,7 +84,7 @@ impl Binder<'_> {
         scope: DefRef,
         name: Name,
         except: Option<usize>,
-    ) -> SmallVec<[usize; 1]> {
+    ) -> SmallVec<usize, 1> {
         let table = self.import_table(scope.file);
         let indices = table.0.get(&(scope.def, name)).into_iter().flatten();
         indices
@@ -170,7 +170,7 @@ impl Binder<'_> {
         let start = match scoping.paths {
             _ if is_export => None,
             Paths::Names => {
-                names.insert_many(0, segments(path));
+                names.splice(0..0, segments(path));
                 None
             }
             Paths::Files => Some(self.module_at_path(file, path)),

@@ -170,7 +170,7 @@ impl Binder<'_> {
             }
             for name in names {
                 if let Meaning::Defs(found) = self.own_or_inherited(ty, query.named(name)) {
-                    methods.extend_from_slice(self.defs(found));
+                    methods.extend(self.defs(found));
                 }
             }
         }
@@ -317,7 +317,7 @@ impl Binder<'_> {
             self.query(def.file, "", Wanted::Anything),
             self.folded_name(def),
         );
-        let mut parts = DefList::from_slice(&[def]);
+        let mut parts = DefList::from([def]);
         if query.scoping.reopens_types {
             let others = self.lookup(self.home_of(def).member(name));
             parts.extend(others.iter().copied().filter(|&other| other != def));

@@ -136,7 +136,7 @@ fn link_overridden(binder: &mut Binder, method: DefRef, links: &mut Links) {
         seen.push(base);
         let mut alike = binder.own_members(base, query);
         if query.scoping.overloads == Overloads::Parameters {
-            alike.retain(|&mut other| {
+            alike.retain(|&other| {
                 !entry.is(DefFlags::STATIC) && takes_the_same(binder, method, other, base)
             });
         }

@@ -171,7 +171,7 @@ impl Layout<'_> {
         };
         let lineage = self.facts.lineage(id).map(|id| self.facts.def(id));
         let shared = lineage.take_while(|def| is_shared(def));
-        let shared: smallvec::SmallVec<[&Def; 4]> = shared.collect();
+        let shared: smallvec::SmallVec<&Def, 4> = shared.collect();
         let base = shared.last().map_or(id, |outermost| outermost.parent);
         let mut space = match base {
             DefId::FILE => Space::root(self.scoping),

@@ -76,7 +76,7 @@ pub fn entries(git: &Git, base: Option<&str>) -> Result<Vec<Entry>> {
             base,
             "--",
         ])?;
-        for pair in raw.chunks_exact(2) {
+        for pair in raw.as_chunks::<2>().0 {
             // `:old-mode new-mode old-object new-object status`
             let blob = pair[0]
                 .split(' ')

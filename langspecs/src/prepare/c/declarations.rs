@@ -14,7 +14,7 @@ const MOST_WORDS: usize = 24;
 #[derive(Default)]
 pub(super) struct Head {
     pub start: usize,
-    pub words: SmallVec<[Word; 4]>,
+    pub words: SmallVec<Word, 4>,
     /// A keyword has given the type.
     pub typed: bool,
     /// How many words come before the first `*` or `&`, and before the last.

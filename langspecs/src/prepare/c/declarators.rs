@@ -129,7 +129,7 @@ impl Editor<'_, '_> {
                     if let Some(earlier) = name {
                         let keeps_earlier = self.likeness(earlier) < self.likeness(at);
                         self.omit_one(if keeps_earlier { at } else { earlier });
-                        name = Some(earlier).filter(|_| keeps_earlier);
+                        name = keeps_earlier.then_some(earlier);
                     }
                     name.get_or_insert(at);
                 }

@@ -317,7 +317,7 @@ impl Editor<'_, '_> {
     /// Makes the sites of a call, whose callee is `name` or `scope::name`, and of the names it passes.
     fn loose_call(&mut self, path: Range<usize>) {
         let (callee, inside) = (path.end - 1, self.inside(path.end));
-        let mut arguments: SmallVec<[(TermId, usize); 8]> = SmallVec::new();
+        let mut arguments: SmallVec<(TermId, usize), 8> = SmallVec::new();
         let mut at = inside.start;
         while at < inside.end {
             let end = self.value_end(at..inside.end);

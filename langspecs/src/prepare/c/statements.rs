@@ -21,7 +21,7 @@ struct Scope {
     open: usize,
     /// The colon of `for (element : range)`.
     each: Option<usize>,
-    waiting: SmallVec<[Variables; 2]>,
+    waiting: SmallVec<Variables, 2>,
     /// Some declaration stays.
     declares: bool,
 }

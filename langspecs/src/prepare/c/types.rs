@@ -17,7 +17,7 @@ impl Editor<'_, '_> {
         let keyword = range.start;
         let is_enum = self.kind(keyword) == Kind::Enum;
         let first = keyword + 1 + usize::from(is_enum && self.kind(keyword + 1) == Kind::Tag);
-        let mut words: SmallVec<[Word; 4]> = SmallVec::new();
+        let mut words: SmallVec<Word, 4> = SmallVec::new();
         let mut at = first;
         while matches!(self.kind(at), Kind::Name | Kind::Scope)
             && at < range.end

@@ -8,7 +8,7 @@ use std::ops::Range;
 /// `type a = value, *b;` with no macro in it. It stays only if the text that stays names one.
 pub(super) struct Variables {
     ty: Range<usize>,
-    declarators: SmallVec<[Declarator; 1]>,
+    declarators: SmallVec<Declarator, 1>,
     /// Its values give its type, or are a constructor's argument.
     needs_values: bool,
 }

@@ -13,7 +13,7 @@ use std::ops::Range;
 struct Scope {
     /// Its first token.
     start: usize,
-    waiting: SmallVec<[Declaration; 2]>,
+    waiting: SmallVec<Declaration, 2>,
     /// Some declaration stays.
     declares: bool,
 }

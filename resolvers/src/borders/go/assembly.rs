@@ -35,7 +35,7 @@ pub(super) fn link(binder: &mut Binder, includes: &[Edge], is_plan9: bool, out: 
         };
         let targets = known.entry((owner, name)).or_insert_with(|| {
             let mut own = visible.get(&name).cloned().unwrap_or_default();
-            own.retain(|&mut def| {
+            own.retain(|&def| {
                 (binder.def(def).kind == DefKind::Macro) == (is_plan9 && owner.is_none())
             });
             match owner {

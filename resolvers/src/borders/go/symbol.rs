@@ -147,8 +147,8 @@ impl<'t> Binder<'t> {
 
     /// The assembly and the renamed Go bodies that provide a symbol, in any build.
     pub(super) fn providers(&mut self, symbol: Symbol<'t>) -> DefList {
-        let mut found = DefList::from_slice(self.lookup(SYMBOLS.with_text(symbol.name)));
-        found.retain(|&mut provider| self.symbol(provider) == symbol);
+        let mut found = DefList::from(self.lookup(SYMBOLS.with_text(symbol.name)));
+        found.retain(|&provider| self.symbol(provider) == symbol);
         found
     }
 
@@ -158,11 +158,11 @@ impl<'t> Binder<'t> {
             return DefList::new();
         };
         let name = Name::of(symbol.name);
-        let mut found = DefList::from_slice(self.lookup(match symbol.receiver {
+        let mut found = DefList::from(self.lookup(match symbol.receiver {
             Some(receiver) => type_member_key(folder, Name::of(receiver), name),
             None => package_member_key(folder, name),
         }));
-        found.retain(|&mut bearer| {
+        found.retain(|&bearer| {
             matches!(self.def(bearer).kind, DefKind::Function | DefKind::Variable)
                 && self.symbol(bearer) == symbol
         });

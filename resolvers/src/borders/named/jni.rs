@@ -116,7 +116,7 @@ impl Side<'_, '_, '_> {
             None => Some(usize::MAX),
         };
         let best = found.iter().filter_map(|&target| fit(target)).max();
-        found.retain(|&mut target| best.is_some() && fit(target) == best);
+        found.retain(|&target| best.is_some() && fit(target) == best);
         if !found.is_empty() {
             self.keep_nearest(self.source.path, &mut found);
             return (found, Basis::Rule);

@@ -16,7 +16,7 @@ const SCRIPTS: Key = Key::family("border: scripts by the name of their module");
 /// How many scripts a name is followed through that only import it.
 const REEXPORT_DEPTH: u32 = 3;
 
-type Path<'a> = SmallVec<[&'a str; 6]>;
+type Path<'a> = SmallVec<&'a str, 6>;
 
 /// The modules and classes that a file declares, each by the last part of its name.
 pub(super) fn declared<'a>(border: &'a Border, source: &Source<'a>) -> Vec<(Position, String)> {
@@ -67,7 +67,7 @@ fn parts(path: &str) -> impl DoubleEndedIterator<Item = &str> {
 }
 
 /// The dotted paths that a name in a script may stand for, by way of its imports.
-fn imported<'a>(facts: &'a Facts, name: &'a str) -> SmallVec<[Path<'a>; 1]> {
+fn imported<'a>(facts: &'a Facts, name: &'a str) -> SmallVec<Path<'a>, 1> {
     let mut paths = SmallVec::new();
     for import in &facts.imports {
         let [path, item, alias] =
@@ -76,16 +76,16 @@ fn imported<'a>(facts: &'a Facts, name: &'a str) -> SmallVec<[Path<'a>; 1]> {
         if import.kind == ImportKind::Wildcard {
             paths.push(parts(path).chain([name]).collect());
         } else if alias == name || alias.is_empty() && item == name {
-            return SmallVec::from_buf([whole().collect()]);
+            return SmallVec::from([whole().collect()]);
         } else if alias.is_empty() && item.is_empty() && parts(path).next() == Some(name) {
-            return SmallVec::from_buf([Path::from_slice(&[name])]);
+            return SmallVec::from([Path::from([name])]);
         }
     }
     paths
 }
 
 /// The paths of a term. An object counts as the class that was called to make it.
-fn paths_of<'a>(source: &Source<'a>, mut term: TermId) -> SmallVec<[Path<'a>; 1]> {
+fn paths_of<'a>(source: &Source<'a>, mut term: TermId) -> SmallVec<Path<'a>, 1> {
     let facts = source.facts;
     let mut members = Path::new();
     let root = loop {
@@ -100,9 +100,7 @@ fn paths_of<'a>(source: &Source<'a>, mut term: TermId) -> SmallVec<[Path<'a>; 1]
         }
     };
     let mut paths = imported(facts, root);
-    paths
-        .iter_mut()
-        .for_each(|path| path.extend_from_slice(&members));
+    paths.iter_mut().for_each(|path| path.extend(&members));
     paths
 }
 
@@ -210,15 +208,15 @@ impl Side<'_, '_, '_> {
         }
         let mut found = self.registered(name);
         let mut defined = self.defined(name);
-        defined.retain(|&mut def| self.may_own(module, def));
+        defined.retain(|&def| self.may_own(module, def));
         found.extend(defined.into_iter().map(|target| Registered {
             file: target.file,
             at: self.binder.def(target).at,
-            targets: DefList::from_slice(&[target]),
+            targets: DefList::from([target]),
         }));
 
         // A file that declares modules fills only those; any other fills the nearest.
-        let mut ranked = SmallVec::<[_; 1]>::new();
+        let mut ranked = SmallVec::<_, 1>::new();
         for candidate in found {
             let own = self.offers(candidate.file).modules(self.border);
             let folder_of = |file| folder(self.binder.path(file));

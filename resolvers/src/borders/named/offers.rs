@@ -153,6 +153,6 @@ fn behind_lambda(binder: &mut Binder, source: &Source, index: u32, result: Optio
 
 fn functions_at(binder: &mut Binder, site: &Site) -> DefList {
     let mut found = binder.bind(site).unwrap_or_default().defs;
-    found.retain(|&mut target| binder.def(target).kind == DefKind::Function);
+    found.retain(|&target| binder.def(target).kind == DefKind::Function);
     found
 }

@@ -16,7 +16,7 @@ pub(super) struct Source<'a> {
     pub facts: &'a Facts,
     pub language: &'a Language,
     /// The words of any row that occur in the file.
-    pub words: SmallVec<[Name; 4]>,
+    pub words: SmallVec<Name, 4>,
     /// What binding within the language found, where that is known.
     edges: &'a [Edge],
     bound: OnceCell<Vec<Option<DefRef>>>,

@@ -188,7 +188,7 @@ impl<'a> Side<'_, 'a, '_> {
         }
         let source = self.source;
         let all = self.binder.lookup(key(EVERY_DEFINITION, self.border));
-        let all: SmallVec<[_; 1]> = all
+        let all: SmallVec<_, 1> = all
             .iter()
             .map(|&target| (target, self.binder.spelled_name(target)))
             .collect();

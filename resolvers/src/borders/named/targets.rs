@@ -74,10 +74,10 @@ fn names<'a>(
     path: &str,
     facts: &'a spectackle_langspecs::Facts,
     id: DefId,
-) -> SmallVec<[Cow<'a, str>; 1]> {
+) -> SmallVec<Cow<'a, str>, 1> {
     let def = facts.def(id);
     let name = facts.text(def.name);
-    let one = |name| SmallVec::from_buf([name]);
+    let one = |name| SmallVec::from([name]);
     for rename in &row.rename {
         let text = match rename.from.as_str() {
             "name" => Some(name),
@@ -174,7 +174,7 @@ impl Side<'_, '_, '_> {
     pub(super) fn defined(&mut self, name: &str) -> DefList {
         let mut found = DefList::new();
         if !self.border.definition.is_empty() {
-            found.extend_from_slice(
+            found.extend(
                 self.binder
                     .lookup(key(DEFINED, self.border).with_text(name)),
             );
