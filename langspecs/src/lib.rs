@@ -6,7 +6,9 @@ mod facts;
 mod parse;
 mod prepare;
 mod scan;
+mod search;
 mod spec;
+mod words;
 
 pub use facts::{
     Access, Branch, Def, DefFlags, DefId, DefKind, Facts, Import, ImportKind, List, Literal, Name,

@@ -1,7 +1,7 @@
 //! The rule for imports, whose items may be imports in turn, as in `use a::{b::{c, d as e}}`.
 
 use super::walker::Walker;
-use crate::facts::{self, ImportKind};
+use crate::facts::ImportKind;
 use crate::parse::NodeId;
 use crate::spec::rule::{Import, Rule, Word};
 use std::ops::Range;
@@ -85,14 +85,7 @@ impl Walker<'_, '_> {
     }
 
     fn add_import(&mut self, kind: ImportKind, words: [&[u8]; 3], offset: usize) {
-        let [path, item, alias] = words.map(|word| self.out.sym(word));
-        self.out.import(facts::Import {
-            kind,
-            path,
-            item,
-            alias,
-            scope: self.state.context.scope,
-            at: self.out.position(offset),
-        });
+        self.out
+            .import(kind, words, self.state.context.scope, offset);
     }
 }

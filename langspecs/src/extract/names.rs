@@ -3,9 +3,8 @@
 use super::walker::{Hint, Interest, Value, Walker};
 use crate::facts::{Access, DefId, Literal, Sym, Term, TermId, Unary};
 use crate::parse::NodeId;
+use crate::words::{LONGEST_NAME, fits_name, is_word_byte};
 use std::ops::Range;
-
-const LONGEST_NAME: usize = 160;
 
 impl Walker<'_, '_> {
     pub(super) fn open_site(&self, term: TermId, node: NodeId) -> Value {
@@ -104,8 +103,7 @@ impl Walker<'_, '_> {
         {
             text = &text[..open];
         }
-        let fits = |byte: &u8| byte.is_ascii_alphanumeric() || b"_%.:/-{}$".contains(byte);
-        if text.len() > LONGEST_NAME || !text.iter().all(fits) {
+        if !fits_name(text) {
             return self.term(Term::Literal(Literal::String)).into();
         }
         let has_letter = text.iter().any(u8::is_ascii_alphabetic);
@@ -134,7 +132,8 @@ impl Walker<'_, '_> {
         let is_quoted = matches!(whole, [b'"' | b'\'', _, .., b'"' | b'\'']);
         let text = &whole[usize::from(is_quoted)..whole.len() - usize::from(is_quoted)];
         let is_joint = |byte: &u8| b".:\\".contains(byte);
-        let fits = |byte: &u8| is_word_byte(*byte) || is_joint(byte);
+        // A `$` starts a variable, or puts one into a string.
+        let fits = |byte: &u8| is_word_byte(*byte) && *byte != b'$' || is_joint(byte);
         if text.len() > LONGEST_NAME || !text.iter().all(fits) {
             return Value::default();
         }
@@ -161,8 +160,4 @@ impl Walker<'_, '_> {
         }
         value
     }
-}
-
-pub(super) fn is_word_byte(byte: u8) -> bool {
-    byte.is_ascii_alphanumeric() || byte == b'_' || byte >= 0x80
 }

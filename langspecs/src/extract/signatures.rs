@@ -1,10 +1,10 @@
 //! The text that stands for a definition's parameters and type.
 
-use super::names::is_word_byte as is_word;
 use super::patterns::Shape;
 use super::walker::Walker;
 use crate::facts::Sym;
 use crate::parse::NodeId;
+use crate::words::is_word_byte;
 use smallvec::SmallVec;
 use std::ops::Range;
 
@@ -74,8 +74,8 @@ pub(super) fn squeeze(mut text: &[u8], gap: u8, out: &mut SmallVec<u8, 256>) {
             _ => usize::from(byte.is_ascii_whitespace()),
         };
         if skipped == 0 {
-            let runs_on = is_word(byte) || (gap == b' ' && b"[*.".contains(&byte));
-            if parted && runs_on && out.last().is_some_and(|&last| is_word(last)) {
+            let runs_on = is_word_byte(byte) || (gap == b' ' && b"[*.".contains(&byte));
+            if parted && runs_on && out.last().is_some_and(|&last| is_word_byte(last)) {
                 out.push(gap);
             }
             out.push(byte);

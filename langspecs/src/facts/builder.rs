@@ -1,9 +1,11 @@
 //! Collects the facts of one file, for the extractor and the line scanners alike.
 
 use super::{
-    Def, DefId, DefKind, Facts, Import, List, Name, Note, Position, Role, Site, Sym, Term, TermId,
+    Def, DefId, DefKind, Facts, Import, ImportKind, List, Name, Note, Position, Role, Site, Sym,
+    Term, TermId,
 };
 use crate::LanguageId;
+use crate::search::run_at;
 use rustc_hash::FxHashMap;
 use std::ops::Range;
 
@@ -41,14 +43,7 @@ impl<'s> FactsBuilder<'s> {
     pub fn position(&self, offset: usize) -> Position {
         let offset = offset as u32;
         let starts = &self.line_starts;
-        let near = self.last_line.get();
-        let holds = |&line: &usize| {
-            starts.get(line).is_some_and(|&start| start <= offset)
-                && starts.get(line + 1).is_none_or(|&next| offset < next)
-        };
-        let line = (near..near + 3)
-            .find(holds)
-            .unwrap_or_else(|| starts.partition_point(|&start| start <= offset) - 1);
+        let line = run_at(starts, |&start| start, offset, self.last_line.get());
         self.last_line.set(line);
         Position {
             line: line as u32 + 1,
@@ -79,6 +74,11 @@ impl<'s> FactsBuilder<'s> {
     pub fn term(&mut self, term: Term) -> TermId {
         self.facts.terms.push(term);
         TermId(self.facts.terms.len() as u32 - 1)
+    }
+
+    pub fn name(&mut self, text: &[u8]) -> TermId {
+        let sym = self.sym(text);
+        self.term(Term::Name(sym))
     }
 
     pub fn list(&mut self, items: impl ExactSizeIterator<Item = TermId>) -> List {
@@ -131,8 +131,24 @@ impl<'s> FactsBuilder<'s> {
         });
     }
 
-    pub fn import(&mut self, import: Import) {
-        self.facts.imports.push(import);
+    /// A site that calls a bare name, with arguments that are not known.
+    pub fn plain_call(&mut self, name: &[u8], scope: DefId, offset: usize) {
+        let term = self.name(name);
+        self.site(term, scope, Role::Callee, TermId::UNKNOWN, offset);
+    }
+
+    /// `words` are the path, the item and the alias.
+    pub fn import(&mut self, kind: ImportKind, words: [&[u8]; 3], scope: DefId, offset: usize) {
+        let [path, item, alias] = words.map(|word| self.sym(word));
+        let at = self.position(offset);
+        self.facts.imports.push(Import {
+            kind,
+            path,
+            item,
+            alias,
+            scope,
+            at,
+        });
     }
 
     pub fn note(&mut self, def: DefId, key: &[u8], value: &[u8], offset: usize) {

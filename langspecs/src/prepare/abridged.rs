@@ -1,9 +1,9 @@
 //! A passage with one letter for each long name. The grammars' lexers spend more on a letter of a
 //! name than on anything else, and no rule of theirs depends on one.
 
-use super::lexer::is_word_byte;
 use super::spec::PrepareSpec;
 use super::token::Kind;
+use crate::words::is_word_byte;
 use std::ops::Range;
 
 /// No keyword that a spec may leave unlisted is longer.

@@ -2,26 +2,12 @@
 
 use super::spec::{Family, PrepareSpec};
 use super::token::{Flags, Kind, Output, Token};
+use crate::words::is_word_byte;
 use memchr::{memchr, memchr3, memmem};
 use std::ops::Range;
 
 /// Further numbers in a row of this many are data that nothing reads.
 const LONGEST_NUMBER_ROW: u32 = 48;
-
-const WORD_BYTES: [bool; 256] = {
-    let mut table = [true; 256];
-    let mut byte = 0u8;
-    while byte < 128 {
-        table[byte as usize] = byte.is_ascii_alphanumeric() || byte == b'_' || byte == b'$';
-        byte += 1;
-    }
-    table
-};
-
-#[inline]
-pub(super) fn is_word_byte(byte: u8) -> bool {
-    WORD_BYTES[usize::from(byte)]
-}
 
 pub(super) struct Lexer<'s> {
     /// Ends where the range to read does.

@@ -1,8 +1,10 @@
 //! The pass before the parse: less text for the grammar, and none that it would stumble over.
 
 mod abridged;
+mod brackets;
 mod c;
 mod comments;
+mod editor;
 mod go;
 mod lexer;
 mod locals;
@@ -25,8 +27,6 @@ use memchr::memmem;
 use spec::Family;
 use std::ops::Range;
 
-/// Code that is nested deeper stays as it is, which bounds the stack.
-const DEEPEST_EDIT: u32 = 64;
 /// How much of the text before the first token is searched for a generator's notice.
 const NOTICE_BYTES: usize = 4096;
 

@@ -1,6 +1,7 @@
 //! The text that a grammar sees, and the way back from it to the source.
 
 use crate::facts::{Def, DefFlags, DefId, DefKind, FactsBuilder, Position};
+use crate::search::run_at;
 use std::ops::Range;
 
 /// Stands where the grammar wants a name and the source has none that it can read.
@@ -55,14 +56,7 @@ impl Prepared {
     pub fn origin(&self, offset: usize, hint: &mut usize) -> usize {
         let offset = offset as u32;
         let runs = &self.runs;
-        let holds = |&run: &usize| {
-            runs.get(run).is_some_and(|run| run.0 <= offset)
-                && runs.get(run + 1).is_none_or(|next| offset < next.0)
-        };
-        *hint = (*hint..*hint + 4).find(holds).unwrap_or_else(|| {
-            runs.partition_point(|run| run.0 <= offset)
-                .saturating_sub(1)
-        });
+        *hint = run_at(runs, |run| run.0, offset, *hint);
         runs.get(*hint)
             .map_or(0, |&(text, source)| (source + (offset - text)) as usize)
     }

@@ -25,13 +25,13 @@ impl Repeats {
         self.seen.clear();
     }
 
-    /// Whether `local.a.b().c` has been kept before, as the same kind of `usage`.
-    pub fn is_repeat(&mut self, stream: &Stream, range: Range<usize>, usage: u8) -> bool {
+    /// Whether `local.a.b().c` has been kept before, and likewise as a callee or not.
+    pub fn is_repeat(&mut self, stream: &Stream, range: Range<usize>, is_callee: bool) -> bool {
         if !stream.has(range.start, Flags::LOCAL) {
             return false;
         }
         let mut state = FxHasher::default();
-        (usage, stream.mate(range.start)).hash(&mut state);
+        (is_callee, stream.mate(range.start)).hash(&mut state);
         for at in range.start + 1..range.end {
             match (stream.before(at), stream.kind(at)) {
                 (Kind::Dot | Kind::Arrow, Kind::Name) => Name::of(stream.text(at)).hash(&mut state),

@@ -1,43 +1,11 @@
 //! Sites read from tokens alone, for code that no grammar sees: macro bodies and dropped text.
 
+use super::brackets::{angle_end, launch_end};
 use super::token::{Flags, Kind, Token};
 use crate::facts::{Access, DefId, DefKind, FactsBuilder, Literal, Role, Term, TermId, Unary};
+use crate::words::could_name;
 use rustc_hash::FxHashSet;
 use smallvec::SmallVec;
-
-/// Longer strings are prose or code, not names.
-const LONGEST_NAME: usize = 128;
-/// How far a `<` looks for its `>`.
-const LONGEST_TEMPLATE_ARGUMENTS: usize = 512;
-
-/// The index after the `>` of template arguments or parameters, if `<` opens some.
-pub(super) fn angle_end(tokens: &[Token], less: usize) -> Option<usize> {
-    let (mut depth, mut at) = (0, less);
-    for _ in 0..LONGEST_TEMPLATE_ARGUMENTS {
-        let token = tokens.get(at)?;
-        match token.kind {
-            Kind::Less if at == less || tokens[at - 1].kind.is_word() => depth += 1,
-            Kind::Greater if depth == 1 => return Some(at + 1),
-            Kind::Greater => depth -= 1,
-            Kind::Semicolon | Kind::Update | Kind::Launch | Kind::Return | Kind::If => return None,
-            kind if kind.closes() => return None,
-            _ => {}
-        }
-        at = at.max(token.mate as usize) + 1;
-    }
-    None
-}
-
-pub(super) fn could_name(text: &[u8]) -> bool {
-    let fits = |byte: &u8| byte.is_ascii_alphanumeric() || b"_%.:/-{}$".contains(byte);
-    text.len() <= LONGEST_NAME
-        && text.iter().all(fits)
-        && text
-            .iter()
-            .filter(|byte| byte.is_ascii_alphabetic())
-            .count()
-            > 1
-}
 
 fn literal(token: &Token, source: &[u8]) -> Literal {
     match (token.kind, token.text(source)) {
@@ -325,13 +293,4 @@ fn declares([earlier, before, after]: [Kind; 3]) -> bool {
         Kind::Paren => before == Kind::Type,
         _ => false,
     }
-}
-
-/// The index after the `>>>` of a launch.
-pub(super) fn launch_end(tokens: &[Token], launch: usize) -> Option<usize> {
-    let ends = |four: &[Token]| {
-        four[..3].iter().all(|token| token.kind == Kind::Greater) && four[3].kind == Kind::Paren
-    };
-    let mut windows = tokens[launch..].windows(4).take(LONGEST_TEMPLATE_ARGUMENTS);
-    windows.position(ends).map(|found| launch + found + 3)
 }

@@ -2,6 +2,7 @@
 
 use super::token::Kind;
 use crate::facts::{DefFlags, Name};
+use crate::words::Words;
 use rustc_hash::FxHashMap;
 use serde::Deserialize;
 use std::collections::BTreeMap;
@@ -12,9 +13,9 @@ pub(crate) struct PrepareSpec {
     pub(super) family: Family,
     /// A passage ends at the first declaration that starts past this many bytes.
     pub(super) passage_bytes: usize,
-    pub(super) words: Words,
+    pub(super) words: Keywords,
     #[serde(default)]
-    pub(super) syntax: Syntax,
+    pub(super) syntax: Switches,
     /// The flags that a word or `[[attribute]]` gives the next definition.
     #[serde(default)]
     pub(super) marks: BTreeMap<String, DefFlags>,
@@ -30,19 +31,26 @@ pub(crate) struct PrepareSpec {
     pub(super) instance_attribute: Option<String>,
     /// A macro that defines a function defines a test if one of these is a word of its name.
     #[serde(default)]
-    pub(super) test_words: Vec<String>,
+    pub(super) test_words: Words,
     /// Macros that are defined where a header is read as assembly.
     #[serde(default)]
-    pub(super) assembly_conditions: Vec<String>,
+    pub(super) assembly_conditions: Words,
     /// Functions without overloads, and namespaces outside every tree: no argument's type matters.
     #[serde(default)]
-    pub(super) plain_callees: Vec<String>,
-    /// Words after the name of a class that are not its name.
+    pub(super) plain_callees: Words,
+    /// Keywords after the name of a class that are not its name.
     #[serde(default)]
-    pub(super) final_words: Vec<String>,
+    pub(super) final_words: Words,
     /// Of two names that could be a type, one that ends so is the macro.
     #[serde(default)]
-    pub(super) macro_endings: Vec<String>,
+    pub(super) macro_endings: Words,
+}
+
+impl PrepareSpec {
+    /// Whether Objective-C is written as C++, since no grammar reads the two together.
+    pub(super) fn lowers(&self) -> bool {
+        self.syntax.classes && self.syntax.messages
+    }
 }
 
 /// Which rules read the tokens.
@@ -55,7 +63,7 @@ pub(super) enum Family {
 
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
-pub(super) struct Syntax {
+pub(super) struct Switches {
     /// `a::b`, templates and constructors.
     pub classes: bool,
     /// `[object message]` and `@keyword`.
@@ -82,7 +90,7 @@ pub(super) struct Directive {
 /// The role of each keyword.
 #[derive(Clone, Debug, Deserialize)]
 #[serde(try_from = "BTreeMap<Kind, Vec<String>>")]
-pub(super) struct Words {
+pub(super) struct Keywords {
     roles: FxHashMap<Name, Kind>,
     /// By a hash of first and last byte, the lengths of keywords: most names need no look-up.
     lengths: Box<[u32; 1024]>,
@@ -94,7 +102,7 @@ fn sieve(word: &[u8]) -> (usize, u32) {
     (slot, 1 << (word.len() % 32))
 }
 
-impl Words {
+impl Keywords {
     #[inline]
     pub fn role(&self, word: &[u8]) -> Kind {
         let (slot, length) = sieve(word);
@@ -108,7 +116,7 @@ impl Words {
     }
 }
 
-impl TryFrom<BTreeMap<Kind, Vec<String>>> for Words {
+impl TryFrom<BTreeMap<Kind, Vec<String>>> for Keywords {
     type Error = String;
 
     /// An entry may hold several words. Of two roles, a word takes the one declared later.

@@ -1,7 +1,9 @@
 //! Tokens with their brackets matched, and the edits made to them.
 
+use super::brackets::{match_brackets, mend_brackets};
 use super::token::{Flags, Kind, Output, Token};
 use crate::facts::{DefFlags, FactsBuilder};
+use crate::words::could_name;
 use std::ops::Range;
 
 /// What is added before a token.
@@ -131,6 +133,11 @@ impl<'s> Stream<'s> {
             .any(|at| self.kind(at) == Kind::Name || self.has(at, Flags::NAMES))
     }
 
+    /// Whether a token is a string that could be a name.
+    pub fn is_named_string(&self, at: usize) -> bool {
+        self.kind(at) == Kind::Text && could_name(self.tokens[at].contents(self.source))
+    }
+
     #[inline]
     pub fn set(&mut self, at: usize, output: Output) {
         if let Some(token) = self.tokens.get_mut(at) {
@@ -146,6 +153,20 @@ impl<'s> Stream<'s> {
     #[inline]
     pub fn omit_one(&mut self, at: usize) {
         self.set(at, Output::Nothing);
+    }
+
+    /// Brings back one token for an element of a list that was dropped, and its comma.
+    pub fn hold_place(&mut self, element: Range<usize>, is_kept: bool) {
+        let is_kept = is_kept && element.len() == 1;
+        self.set(
+            element.start,
+            if is_kept {
+                Output::Source
+            } else {
+                Output::Zero
+            },
+        );
+        self.set(element.end, Output::Source);
     }
 
     pub fn omit_brackets(&mut self, open: usize) {
@@ -178,112 +199,4 @@ impl<'s> Stream<'s> {
         self.omit_one(at);
         self.insert(at, Insert::Before(text));
     }
-}
-
-fn closer_of(opener: Kind) -> Kind {
-    match opener {
-        Kind::Paren => Kind::ParenEnd,
-        Kind::Square => Kind::SquareEnd,
-        _ => Kind::BraceEnd,
-    }
-}
-
-/// Sets mates and the flags of openers, unless some bracket has no mate.
-pub(super) fn match_brackets(tokens: &mut [Token]) -> bool {
-    let mut open: Vec<(usize, Flags)> = Vec::new();
-    let mut seen = Flags::empty();
-    for at in 0..tokens.len() {
-        tokens[at].mate = at as u32;
-        match tokens[at].kind {
-            Kind::Name => seen |= Flags::NAMES,
-            Kind::Semicolon | Kind::If | Kind::For | Kind::Return | Kind::Joint | Kind::Case => {
-                seen |= Flags::STATEMENTS;
-            }
-            kind if kind.opens() => open.push((at, std::mem::take(&mut seen))),
-            kind if kind.closes() => {
-                let fits = |(opener, _): &(usize, Flags)| closer_of(tokens[*opener].kind) == kind;
-                let Some((opener, outer)) = open.pop().filter(fits) else {
-                    return false;
-                };
-                tokens[opener].mate = at as u32;
-                tokens[opener].flags &= Flags::LINE | Flags::MARGIN;
-                tokens[opener].flags |= seen;
-                tokens[at].mate = opener as u32;
-                seen = outer | (seen & Flags::NAMES);
-            }
-            _ => {}
-        }
-    }
-    open.is_empty()
-}
-
-/// Adds and drops closers by the layout: code at the margin ends the indented groups before it.
-fn mend_brackets(tokens: &[Token], facts: &mut FactsBuilder) -> Vec<Token> {
-    let mut mended: Vec<Token> = Vec::with_capacity(tokens.len());
-    let mut open: Vec<usize> = Vec::new();
-    // For each token, whether the next line is indented.
-    let mut indents = vec![true; tokens.len()];
-    for at in (1..tokens.len()).rev() {
-        let flags = tokens[at].flags;
-        let own = !flags.contains(Flags::MARGIN) || tokens[at].kind == Kind::Access;
-        indents[at - 1] = if flags.contains(Flags::LINE) {
-            own
-        } else {
-            indents[at]
-        };
-    }
-    for at in 0..=tokens.len() {
-        let kind = |at: usize| tokens.get(at).map_or(Kind::End, |token| token.kind);
-        let margin = tokens
-            .get(at)
-            .is_some_and(|token| token.flags.contains(Flags::MARGIN));
-        while let Some(&opener) = open.last() {
-            let curly = kind(opener) == Kind::Brace;
-            let nested = open.len() > 1 && indents[open[open.len() - 2]];
-            let ends = match kind(at) {
-                Kind::End => true,
-                Kind::BraceEnd => !curly || (margin && nested),
-                Kind::Access | Kind::Case => false,
-                word => {
-                    let starts = margin && word.is_word() && kind(at + 1) != Kind::Colon;
-                    starts && (indents[opener] || !curly)
-                }
-            };
-            if !ends {
-                break;
-            }
-            open.pop();
-            let end = tokens[at - 1].end.max(1);
-            facts.unread(tokens[opener].start as usize..end as usize);
-            mended.push(Token {
-                start: end - 1,
-                end,
-                kind: closer_of(kind(opener)),
-                flags: Flags::empty(),
-                output: Output::Closer,
-                mate: 0,
-            });
-            if kind(at) != Kind::BraceEnd && curly {
-                let closer = mended[mended.len() - 1];
-                mended.push(Token {
-                    kind: Kind::Semicolon,
-                    output: Output::Semicolon,
-                    ..closer
-                });
-            }
-        }
-        let Some(&token) = tokens.get(at) else { break };
-        if token.kind.opens() {
-            open.push(at);
-        } else if token.kind.closes()
-            && open
-                .pop_if(|opener| closer_of(kind(*opener)) == token.kind)
-                .is_none()
-        {
-            facts.unread(token.start as usize..token.end as usize);
-            continue;
-        }
-        mended.push(token);
-    }
-    mended
 }

@@ -1,9 +1,9 @@
 //! Edited tokens to text, with no more spaces than keep them apart.
 
-use super::lexer::is_word_byte;
 use super::prepared::{MADE_UP_NAME, Mark, Prepared};
 use super::stream::{Insert, Stream};
 use super::token::{Kind, Output, Token};
+use crate::words::is_word_byte;
 use std::ops::Range;
 
 /// Whether two bytes that were apart could be read as parts of one token.

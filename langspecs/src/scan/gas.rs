@@ -1,9 +1,9 @@
 //! GNU assembly: the symbols that C can see, the functions private to a file, and calls.
 
-use super::Words;
 use super::lines::{self, Token, extent};
 use crate::facts::FactsBuilder;
-use crate::{DefFlags, DefId, DefKind, Role, Term, TermId};
+use crate::words::Words;
+use crate::{DefFlags, DefId, DefKind};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 #[derive(Clone, Debug, serde::Deserialize)]
@@ -114,9 +114,7 @@ pub(super) fn scan(spec: &Spec, facts: &mut FactsBuilder) {
         in_data: false,
         was_in_data: false,
     };
-    let mut code_start = source.len();
-    lines::for_each_line(source, &spec.comments, |line| {
-        code_start = code_start.min(line[0].start);
+    let code_start = lines::for_each_line(source, &spec.comments, |line| {
         if line[0].is(b'#') {
             lines::directive(line, scanner.facts);
         } else {
@@ -239,9 +237,7 @@ impl<'s> Scanner<'_, 's> {
             || self.labels.placed.contains(name.text) && !self.labels.is_definition(name.text);
         if !is_jump_within {
             let name = self.labels.c_name(name);
-            let sym = self.facts.sym(name.text);
-            let term = self.facts.term(Term::Name(sym));
-            (self.facts).site(term, scope, Role::Callee, TermId::UNKNOWN, name.start);
+            self.facts.plain_call(name.text, scope, name.start);
         }
     }
 }

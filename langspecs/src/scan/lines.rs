@@ -1,8 +1,8 @@
 //! Assembly as lines of tokens, and the preprocessor lines that both dialects share.
 
-use super::Words;
 use crate::facts::FactsBuilder;
-use crate::{DefFlags, DefId, DefKind, Import, ImportKind, Sym};
+use crate::words::Words;
+use crate::{DefFlags, DefId, DefKind, ImportKind};
 use std::ops::Range;
 
 /// A word, a quoted string or one mark of punctuation.
@@ -42,18 +42,19 @@ pub(super) fn statements<'t, 's>(line: &'t [Token<'s>]) -> impl Iterator<Item = 
 }
 
 /// Calls `visit` for each line that has tokens, joined with the lines that continue it.
+/// Gives the offset of the first token.
 pub(super) fn for_each_line<'s>(
     source: &'s [u8],
     comments: &Words,
     mut visit: impl FnMut(&[Token<'s>]),
-) {
+) -> usize {
     let mut opens_comment = [false; 256];
     for &first in comments.iter().filter_map(<[u8]>::first) {
         opens_comment[usize::from(first)] = true;
     }
     let mut line: Vec<Token> = Vec::new();
     let mut continued = false;
-    let mut start = 0;
+    let (mut start, mut code_start) = (0, source.len());
     while let Some(&byte) = source.get(start) {
         let rest = &source[start..];
         let rest_of_line = || &rest[..memchr::memchr(b'\n', rest).unwrap_or(rest.len())];
@@ -85,6 +86,7 @@ pub(super) fn for_each_line<'s>(
             _ if in_word(byte) => rest.iter().take_while(|&&byte| in_word(byte)).count(),
             _ => 1,
         };
+        code_start = code_start.min(start);
         continued = byte == b'\\';
         line.push(Token {
             text: &rest[..length],
@@ -95,6 +97,7 @@ pub(super) fn for_each_line<'s>(
     if !line.is_empty() {
         visit(&line);
     }
+    code_start
 }
 
 /// `# define` is no comment, even where `# ` begins one.
@@ -143,15 +146,7 @@ pub(super) fn directive<'t, 's>(
             }
             _ => return None,
         };
-        let import = Import {
-            kind,
-            path: facts.sym(path),
-            item: Sym::EMPTY,
-            alias: Sym::EMPTY,
-            scope: DefId::FILE,
-            at: facts.position(first.start + 1),
-        };
-        facts.import(import);
+        facts.import(kind, [path, b"", b""], DefId::FILE, first.start + 1);
     }
     if word.text != b"define" || !first.is_name() {
         return None;

@@ -1,8 +1,8 @@
 //! Files of directives such as `go.mod`, where `verb (` applies the verb to each line up to `)`.
 
-use super::Words;
 use crate::DefId;
 use crate::facts::FactsBuilder;
+use crate::words::Words;
 
 #[derive(Clone, Debug, serde::Deserialize)]
 #[serde(deny_unknown_fields)]

@@ -25,16 +25,3 @@ pub(crate) fn scan(spec: &ScanSpec, facts: &mut FactsBuilder) {
         ScanSpec::Manifest(spec) => manifest::scan(spec, facts),
     }
 }
-
-#[derive(Clone, Debug, serde::Deserialize)]
-struct Words(Vec<String>);
-
-impl Words {
-    fn has(&self, word: &[u8]) -> bool {
-        self.iter().any(|known| known == word)
-    }
-
-    fn iter(&self) -> impl Iterator<Item = &[u8]> {
-        self.0.iter().map(String::as_bytes)
-    }
-}

@@ -4,9 +4,9 @@
 //! absent for a plain linker symbol. A site is a member of the package's name, of [`Term::Root`]
 //! for a plain symbol, or of [`Term::This`] for `f<>`. A site that is a bare name uses a macro.
 
-use super::Words;
 use super::lines::{self, Token, extent};
 use crate::facts::FactsBuilder;
+use crate::words::Words;
 use crate::{Access, DefFlags, DefId, DefKind, Role, Term, TermId};
 use memchr::memmem;
 use rustc_hash::FxHashMap;
@@ -75,9 +75,7 @@ pub(super) fn scan(spec: &Spec, facts: &mut FactsBuilder) {
         variables: FxHashMap::default(),
         macros: FxHashMap::default(),
     };
-    let mut code_start = source.len();
-    lines::for_each_line(source, &spec.comments, |line| {
-        code_start = code_start.min(line[0].start);
+    let code_start = lines::for_each_line(source, &spec.comments, |line| {
         if line[0].is(b'#') {
             scanner.directive(line);
         } else {
@@ -186,9 +184,7 @@ impl<'s> Scanner<'_, 's> {
             && !parameters.contains(&word.text)
             && (takes_arguments || self.macros.contains_key(word.text));
         if is_macro {
-            let name = self.facts.sym(word.text);
-            let term = self.facts.term(Term::Name(name));
-            (self.facts).site(term, scope, Role::Callee, TermId::UNKNOWN, word.start);
+            self.facts.plain_call(word.text, scope, word.start);
         }
         is_macro
     }

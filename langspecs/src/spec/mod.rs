@@ -1,5 +1,6 @@
 //! The languages that this build and this workspace know, and which of them a file is in.
 
+mod folders;
 mod grammars;
 mod inspect;
 mod keys;
@@ -16,18 +17,8 @@ pub use source::SpecError;
 use crate::border::{self, Borders};
 use language::Content;
 use rustc_hash::FxHashMap;
-use source::{SpecFile, read_merged};
-use std::collections::BTreeMap;
+use source::SpecFile;
 
-const MANIFEST: &str = "language.toml";
-const SPEC_FILES: [&str; 6] = [
-    MANIFEST,
-    "syntax.toml",
-    "binding.toml",
-    "library.toml",
-    "prepare.toml",
-    "scan.toml",
-];
 const TEST_FOLDERS: [&str; 8] = [
     "test",
     "tests",
@@ -74,14 +65,7 @@ impl Languages {
             text: text.clone().into(),
             built_in: false,
         });
-        let mut folders = BTreeMap::<String, Vec<SpecFile>>::new();
-        for file in SpecFile::built_in().chain(added) {
-            folders
-                .entry(file.language().to_owned())
-                .or_default()
-                .push(file);
-        }
-        let mut languages = read_folders(&folders)?;
+        let mut languages = folders::read(SpecFile::built_in().chain(added))?;
         languages.retain(|language| language.grammar.is_none() || language.tree_sitter().is_some());
 
         let mut all = Self {
@@ -225,109 +209,9 @@ impl Languages {
     /// Reads all of every language's data, which otherwise waits for its first file.
     pub fn verify(&self) -> Result<(), SpecError> {
         self.languages.iter().try_for_each(|language| {
-            check_content(language, &language.files[0])?;
+            folders::check_content(language, &language.files[0])?;
             language.read_scoping()?;
             language.reading().map(drop)
         })
     }
-}
-
-fn check_content(language: &Language, manifest: &SpecFile) -> Result<(), SpecError> {
-    for (key, content) in [
-        ("content", &language.content),
-        ("rejects", &language.rejects),
-    ] {
-        if let Some(Err(error)) = content.as_ref().map(Content::regex) {
-            return Err(manifest.error_about(key, error.to_string()));
-        }
-    }
-    Ok(())
-}
-
-fn read_folders(folders: &BTreeMap<String, Vec<SpecFile>>) -> Result<Vec<Language>, SpecError> {
-    let mut languages = Vec::new();
-    for (name, files) in folders {
-        if let Some(stray) = files.iter().find(|file| !SPEC_FILES.contains(&file.name())) {
-            let cause = format!(
-                "a language is a folder with any of {}; rename or move this file",
-                SPEC_FILES.join(", ")
-            );
-            return Err(stray.error_at(0, cause));
-        }
-        let manifests: Vec<_> = files
-            .iter()
-            .filter(|file| file.name() == MANIFEST)
-            .collect();
-        let missing = || files[0].error_at(0, format!("its folder has no {MANIFEST}; add one"));
-        let mut language: Language = read_merged(&manifests)?.ok_or_else(missing)?;
-        language.name.clone_from(name);
-        let manifest = manifests[manifests.len() - 1];
-        for other in [&language.inherits, &language.embeds].into_iter().flatten() {
-            if !folders.contains_key(other) {
-                return Err(manifest.error_about(other, format!("there is no language `{other}`")));
-            }
-        }
-        if !manifest.built_in {
-            if language.tag.is_empty()
-                || !language
-                    .tag
-                    .bytes()
-                    .all(|byte| byte.is_ascii_alphanumeric())
-            {
-                return Err(manifest.error_about(
-                    "tag",
-                    "a tag starts every ID, so it holds only letters and digits",
-                ));
-            }
-            let reads_nothing = language.grammar.is_none() && language.inherits.is_none();
-            if reads_nothing && files.iter().all(|file| file.name() != "scan.toml") {
-                let cause =
-                    "the language has no `grammar`; name one, or the language that it `inherits`";
-                return Err(manifest.error_at(0, cause));
-            }
-            check_content(&language, manifest)?;
-            if let Some(grammar) = language
-                .grammar
-                .as_ref()
-                .filter(|_| language.tree_sitter().is_none())
-            {
-                let known = grammars::grammar_names().join(", ");
-                let cause = format!("this build has no grammar `{grammar}`; use one of {known}");
-                return Err(manifest.error_about("grammar", cause));
-            }
-        }
-        if languages.len() > usize::from(u8::MAX) {
-            return Err(manifest.error_at(0, "there are more than 256 languages; remove some"));
-        }
-        languages.push(language);
-    }
-    for index in 0..languages.len() {
-        let mut chain = vec![&languages[index]];
-        while let Some(parent) = &chain[chain.len() - 1].inherits {
-            if chain.len() > languages.len() {
-                let file = &folders[&chain[0].name][0];
-                return Err(file.error_about("inherits", "the language inherits from itself"));
-            }
-            chain.extend(languages.iter().find(|language| language.name == *parent));
-        }
-        let files = chain
-            .iter()
-            .rev()
-            .flat_map(|language| folders[&language.name].clone())
-            .collect();
-        // A workspace's dialect need not repeat these; a built-in one says all that it means.
-        let is_dialect = folders[&chain[0].name]
-            .iter()
-            .all(|file| !file.built_in && file.name() != "scan.toml");
-        let model = chain
-            .iter()
-            .find(|language| language.grammar.is_some())
-            .filter(|_| is_dialect && chain[0].grammar.is_none());
-        if let Some((grammar, binding)) = model.map(|model| (model.grammar.clone(), model.binding))
-        {
-            (languages[index].grammar, languages[index].binding) = (grammar, binding);
-        }
-        languages[index].files = files;
-    }
-    Ok(languages)
 }

@@ -4,9 +4,9 @@ use super::declarations::Head;
 use super::names::{Likeness, Word};
 use super::{Editor, Place, Region};
 use crate::facts::DefFlags;
-use crate::prepare::lexer::is_word_byte;
 use crate::prepare::stream::Insert;
 use crate::prepare::token::{Kind, Output};
+use crate::words::is_word_byte;
 use std::ops::Range;
 
 /// A made-up name is cut to this many bytes.
@@ -14,15 +14,9 @@ const LONGEST_NAME: usize = 96;
 
 impl Editor<'_, '_> {
     pub(super) fn is_test(&self, name: usize) -> bool {
-        let is_test_word = |part: &[u8]| {
-            self.spec
-                .test_words
-                .iter()
-                .any(|known| known.as_bytes() == part)
-        };
         self.text(name)
             .split(|&byte| byte == b'_')
-            .any(is_test_word)
+            .any(|part| self.spec.test_words.has(part))
     }
 
     /// Gives a head to the body after a macro that defines a function.

@@ -1,12 +1,13 @@
 //! Preprocessor lines: includes and macros go into the facts, conditions into [`Branches`].
 
 use super::branches::Branches;
-use crate::facts::{Branch, DefFlags, DefId, DefKind, FactsBuilder, Import, ImportKind, Sym};
-use crate::prepare::lexer::{Lexer, is_word_byte};
+use crate::facts::{Branch, DefFlags, DefId, DefKind, FactsBuilder, ImportKind};
+use crate::prepare::brackets::match_brackets;
+use crate::prepare::lexer::Lexer;
 use crate::prepare::sites::Scanner;
 use crate::prepare::spec::PrepareSpec;
-use crate::prepare::stream::match_brackets;
 use crate::prepare::token::{Flags, Kind, Token};
+use crate::words::is_word_byte;
 use rustc_hash::FxHashSet;
 use std::ops::Range;
 
@@ -180,12 +181,7 @@ impl<'a> Directives<'a, '_> {
     }
 
     fn asks_for_assembly(&self, condition: &[Token]) -> bool {
-        let is_known = |token: &Token| {
-            self.spec
-                .assembly_conditions
-                .iter()
-                .any(|name| name.as_bytes() == token.text(self.source))
-        };
+        let is_known = |token: &Token| self.spec.assembly_conditions.has(token.text(self.source));
         condition.len() <= 5 && condition.iter().any(is_known)
     }
 
@@ -222,15 +218,8 @@ impl<'a> Directives<'a, '_> {
             }
             _ => return,
         };
-        let import = Import {
-            kind,
-            path: self.facts.sym(path),
-            item: Sym::EMPTY,
-            alias: Sym::EMPTY,
-            scope: self.scope,
-            at: self.facts.position(line[0].start as usize),
-        };
-        self.facts.import(import);
+        self.facts
+            .import(kind, [path, b"", b""], self.scope, line[0].start as usize);
     }
 
     fn define(&mut self, start: usize, line: &mut [Token], asked: &[u8], before_code: bool) {

@@ -34,7 +34,7 @@ impl Editor<'_, '_> {
             };
         }
         at = at.min(end);
-        let lowered = self.lowers().then(|| self.lower_head(start..at));
+        let lowered = self.spec.lowers().then(|| self.lower_head(start..at));
         if self.kind(at) == Kind::Brace {
             if lowered.is_some() {
                 self.omit_brackets(at);
@@ -101,7 +101,7 @@ impl Editor<'_, '_> {
             at += 2;
         }
         self.omit(at.min(end)..end);
-        if self.lowers() {
+        if self.spec.lowers() {
             self.lower_method(range.start..end, &words);
         }
         let body = end + usize::from(self.kind(end) == Kind::Semicolon);
@@ -117,7 +117,7 @@ impl Editor<'_, '_> {
     /// The index after the type in parentheses that may start here.
     fn method_type(&mut self, at: usize) -> usize {
         match self.kind(at) {
-            Kind::Paren if self.lowers() => self.skip(at),
+            Kind::Paren if self.spec.lowers() => self.skip(at),
             Kind::Paren => self.edit_inside(Region::Type, at),
             _ => at,
         }
@@ -168,7 +168,7 @@ impl Editor<'_, '_> {
             word = next;
             words.extend((word < inside.end).then_some(word));
         }
-        if self.lowers() {
+        if self.spec.lowers() {
             self.lower_message(square, &words);
         }
         inside.end + 1
@@ -189,7 +189,7 @@ impl Editor<'_, '_> {
             let after = self.skip(parameters);
             self.omit(after..body);
         }
-        if self.lowers() {
+        if self.spec.lowers() {
             self.replace(range.start, "[]");
         }
         self.edit(Region::Function, parameters..self.skip(body));

@@ -1,13 +1,10 @@
 //! Braced lists of values, without the elements that could name no function.
 
 use super::{Editor, Region};
-use crate::prepare::sites::could_name;
+use crate::prepare::editor::LONGEST_RECORD;
 use crate::prepare::stream::Insert;
-use crate::prepare::token::{Flags, Kind, Output};
+use crate::prepare::token::{Flags, Kind};
 use std::ops::Range;
-
-/// A longer list is an array, in which the place of an element means nothing.
-const LONGEST_RECORD: usize = 64;
 
 impl Editor<'_, '_> {
     pub(super) fn list(&mut self, range: Range<usize>) {
@@ -25,10 +22,7 @@ impl Editor<'_, '_> {
         let (mut start, mut kept_end) = (range.start, range.start);
         while start < range.end {
             let end = self.value_end(start..range.end);
-            let names = |at: usize| {
-                self.kind(at) == Kind::Text && could_name(self.tokens[at].contents(self.source))
-            };
-            let is_string = self.level(start..end).any(names);
+            let is_string = self.level(start..end).any(|at| self.is_named_string(at));
             if !is_string && !self.holds_name(start..end) {
                 self.omit(start..range.end.min(end + 1));
             } else if !is_string && !needs_types && self.is_constant(start..end) {
@@ -60,22 +54,13 @@ impl Editor<'_, '_> {
         })
     }
 
-    /// Brings back one token for each of these dropped elements.
     fn hold_places(&mut self, elements: Range<usize>) {
         let mut start = elements.start;
         while start < elements.end {
             let end = self.value_end(start..elements.end);
             if end > start {
-                let is_literal = end == start + 1 && self.kind(start).is_literal();
-                self.set(
-                    start,
-                    if is_literal {
-                        Output::Source
-                    } else {
-                        Output::Zero
-                    },
-                );
-                self.set(end, Output::Source);
+                let is_literal = self.kind(start).is_literal();
+                self.hold_place(start..end, is_literal);
             }
             start = end + 1;
         }

@@ -9,10 +9,6 @@ use crate::prepare::token::{Kind, Output};
 use std::ops::Range;
 
 impl Editor<'_, '_> {
-    pub(super) fn lowers(&self) -> bool {
-        self.spec.syntax.classes && self.spec.syntax.messages
-    }
-
     /// Opens a struct for the head from `@interface` to its first member or brace.
     pub(super) fn lower_head(&mut self, head: Range<usize>) -> Vec<u8> {
         let (keyword, name) = (head.start, head.start + 1);

@@ -1,5 +1,6 @@
 //! The C family: no preprocessor for the grammar, no macros in its way, and no control flow.
 
+mod arguments;
 mod branches;
 mod declarations;
 mod declarators;
@@ -11,6 +12,7 @@ mod interfaces;
 mod invocations;
 mod lists;
 mod lowering;
+mod marks;
 mod names;
 mod noise;
 mod operands;
@@ -20,20 +22,17 @@ mod templates;
 mod types;
 mod variables;
 
-use super::DEEPEST_EDIT;
-use super::locals::Scopes;
+use super::editor::{self, DEEPEST_EDIT};
 use super::prepared::Prepared;
-use super::repeats::Repeats;
 use super::sites::Scanner;
 use super::spec::PrepareSpec;
-use super::stream::Stream;
 use super::token::{Flags, Kind};
 use crate::facts::{DefId, FactsBuilder};
 use directives::Directives;
 pub(super) use lowering::raise;
 use noise::Remark;
 use rustc_hash::FxHashSet;
-use std::ops::{Deref, DerefMut, Range};
+use std::ops::Range;
 
 /// How often a file is read for branches that cannot follow one another.
 const MOST_READINGS: usize = 24;
@@ -60,22 +59,16 @@ pub(super) fn prepare(
     for number in 0..branches.readings.min(MOST_READINGS) {
         let (mut tokens, fresh) = branches.reading(number);
         let remarks = noise::remove(spec, source, &mut tokens);
-        let mut editor = Editor {
-            spec,
-            stream: Stream::new(source, tokens, facts),
-            facts,
-            scope,
+        let reading = Reading {
             remarks,
             fresh: (number > 0).then_some(fresh),
-            scopes: Scopes::default(),
-            depth: 0,
-            repeats: Repeats::default(),
             infers_result: false,
         };
+        let mut editor = Editor::new(spec, source, tokens, scope, facts, reading);
         editor.write_file(prepared);
         prepared.repeats.append(&mut editor.repeats.pairs);
     }
-    prepared.is_lowered = spec.syntax.classes && spec.syntax.messages;
+    prepared.is_lowered = spec.lowers();
     prepared.loose_sites = first_loose..facts.facts.sites.len();
 }
 
@@ -117,35 +110,16 @@ enum Region {
     Expression,
 }
 
-/// Edits one reading of a file.
-struct Editor<'a, 'f> {
-    spec: &'a PrepareSpec,
-    stream: Stream<'a>,
-    facts: &'a mut FactsBuilder<'f>,
-    scope: DefId,
+/// What the editor knows of one reading of a file, beside its tokens.
+struct Reading {
     remarks: Vec<Remark>,
     /// In a later reading, the source ranges that no earlier one showed.
     fresh: Option<Vec<Range<u32>>>,
-    scopes: Scopes,
-    depth: u32,
-    repeats: Repeats,
     /// The function around takes its type from what it returns.
     infers_result: bool,
 }
 
-impl<'a> Deref for Editor<'a, '_> {
-    type Target = Stream<'a>;
-
-    fn deref(&self) -> &Stream<'a> {
-        &self.stream
-    }
-}
-
-impl DerefMut for Editor<'_, '_> {
-    fn deref_mut(&mut self) -> &mut Self::Target {
-        &mut self.stream
-    }
-}
+type Editor<'a, 'f> = editor::Editor<'a, 'f, Reading>;
 
 impl Editor<'_, '_> {
     /// Edits the inside of a group, and gives the index after it.
@@ -214,7 +188,7 @@ impl Editor<'_, '_> {
 
     /// Whether this reading is the first to show some part of a range.
     fn is_fresh(&self, range: Range<usize>) -> bool {
-        let (Some(fresh), Some(tokens)) = (&self.fresh, self.tokens.get(range)) else {
+        let (Some(fresh), Some(tokens)) = (&self.state.fresh, self.tokens.get(range)) else {
             return true;
         };
         let (Some(first), Some(last)) = (tokens.first(), tokens.last()) else {

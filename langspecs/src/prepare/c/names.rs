@@ -1,7 +1,7 @@
 //! Names, and how much each looks like a macro.
 
 use super::Editor;
-use crate::prepare::sites::angle_end;
+use crate::prepare::brackets::{angle_end, launch_end};
 use crate::prepare::token::{Flags, Kind};
 use std::ops::Range;
 
@@ -118,7 +118,7 @@ impl Editor<'_, '_> {
                 Likeness::Plain
             };
         }
-        let ends = |ending: &String| text.ends_with(ending.as_bytes());
+        let ends = |ending| text.ends_with(ending);
         match text {
             [] | [_] | [_, b'0'..=b'9'] => Likeness::Plain,
             [.., b'_', b't'] | [b'_', .., b'0'..=b'9'] => Likeness::ReservedType,
@@ -263,9 +263,7 @@ impl Editor<'_, '_> {
             at = match self.kind(at) {
                 Kind::Comma | Kind::Semicolon => return at,
                 Kind::Less => self.template_arguments_end(at).unwrap_or(at + 1),
-                Kind::Launch => {
-                    crate::prepare::sites::launch_end(&self.tokens, at).unwrap_or(at + 1)
-                }
+                Kind::Launch => launch_end(&self.tokens, at).unwrap_or(at + 1),
                 _ => self.skip(at),
             };
         }

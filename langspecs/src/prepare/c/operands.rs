@@ -3,8 +3,8 @@
 use super::names::Likeness;
 use super::{Editor, Region};
 use crate::facts::{Access, Role, Term, TermId};
-use crate::prepare::sites::could_name;
 use crate::prepare::token::{Flags, Kind};
+use crate::words::could_name;
 use smallvec::SmallVec;
 use std::ops::Range;
 
@@ -114,7 +114,7 @@ impl Editor<'_, '_> {
                     && !matches!(text, [.., b'_'] | [b'k', b'A'..=b'Z', ..])
                     && text.iter().any(u8::is_ascii_lowercase)
             }
-            Kind::Text => could_name(self.tokens[last].contents(self.source)),
+            Kind::Text => self.is_named_string(last),
             Kind::Greater => true,
             Kind::BraceEnd => self.has(self.mate(last), Flags::STATEMENTS),
             _ => false,
@@ -207,7 +207,7 @@ impl Editor<'_, '_> {
                 return self.loose_arguments(open);
             } else if self.is_plain(start..end) || self.is_typed(start..end) {
                 break;
-            } else if self.repeats.is_repeat(&self.stream, start..end, 0) {
+            } else if self.repeats.is_repeat(&self.stream, start..end, false) {
                 return self.omit(start..end + usize::from(owned));
             } else {
                 return self.whole_operand(start..end, owned);
@@ -274,12 +274,7 @@ impl Editor<'_, '_> {
             self.set_aside(callee);
             return true;
         }
-        let is_known = |word: &[u8]| {
-            self.spec
-                .plain_callees
-                .iter()
-                .any(|known| known.as_bytes() == word)
-        };
+        let is_known = |word| self.spec.plain_callees.has(word);
         let is_plain = self.kind(start) == Kind::Name
             && !self.has(start, Flags::LOCAL)
             && match callee.len() {
@@ -327,12 +322,10 @@ impl Editor<'_, '_> {
                 Kind::Name if is_single && !self.has(last, Flags::LOCAL) => {
                     Some(Term::Name(self.facts.sym(self.stream.text(last))))
                 }
-                Kind::Text if is_single && could_name(self.tokens[last].contents(self.source)) => {
-                    Some(Term::Text(
-                        self.facts
-                            .sym(self.stream.tokens[last].contents(self.stream.source)),
-                    ))
-                }
+                Kind::Text if is_single && self.is_named_string(last) => Some(Term::Text(
+                    self.facts
+                        .sym(self.stream.tokens[last].contents(self.stream.source)),
+                )),
                 _ => None,
             };
             arguments.push((
@@ -341,10 +334,14 @@ impl Editor<'_, '_> {
             ));
             at = end + 1;
         }
-        let [first, last] = [path.start, callee].map(|at| self.facts.sym(self.stream.text(at)));
+        let last = self.facts.sym(self.stream.text(callee));
         let name = match path.len() {
             1 => Term::Name(last),
-            _ => Term::Member(Access::Scope, self.facts.term(Term::Name(first)), last),
+            _ => Term::Member(
+                Access::Scope,
+                self.facts.name(self.stream.text(path.start)),
+                last,
+            ),
         };
         let name = self.facts.term(name);
         let list = self.facts.list(arguments.iter().map(|(term, _)| *term));

@@ -98,11 +98,6 @@ impl Editor<'_, '_> {
         self.insert(end, Insert::After("}"));
     }
 
-    pub(super) fn omitted(&mut self, range: Range<usize>) -> usize {
-        self.omit(range.clone());
-        range.end
-    }
-
     /// Edits a statement that holds no other but in braces, and gives the index after it.
     fn statement(&mut self, range: Range<usize>, searched: &mut usize, scope: &mut Scope) -> usize {
         let start = range.start;
@@ -169,7 +164,7 @@ impl Editor<'_, '_> {
 
     /// A result matters if it is a function, or gives its type to a lambda or an `auto` function.
     fn is_result_needed(&self, value: Range<usize>) -> bool {
-        self.holds_name(value.clone()) && self.infers_result
+        self.holds_name(value.clone()) && self.state.infers_result
             || !value.is_empty()
                 && self.kind(value.start) != Kind::Brace
                 && self.may_be_function(value)

@@ -26,12 +26,7 @@ impl Editor<'_, '_> {
             words.push(self.word(at));
             at = words[words.len() - 1].end;
         }
-        let is_final = |word: &Word| {
-            self.spec
-                .final_words
-                .iter()
-                .any(|known| known.as_bytes() == self.text(word.start))
-        };
+        let is_final = |word: &Word| self.spec.final_words.has(self.text(word.start));
         // `struct a b(…) {` is a function, and `struct a b{…}` a variable.
         let plain = words
             .iter()

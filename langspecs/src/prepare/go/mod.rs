@@ -5,17 +5,14 @@ mod operands;
 mod statements;
 mod values;
 
-use super::DEEPEST_EDIT;
 use super::comments::Comments;
+use super::editor::{self, DEEPEST_EDIT};
 use super::lexer::Lexer;
-use super::locals::Scopes;
 use super::prepared::Prepared;
-use super::repeats::Repeats;
 use super::spec::PrepareSpec;
-use super::stream::Stream;
 use super::token::Kind;
-use crate::facts::FactsBuilder;
-use std::ops::{Deref, DerefMut, Range};
+use crate::facts::{DefId, FactsBuilder};
+use std::ops::Range;
 
 pub(super) fn prepare(
     spec: &PrepareSpec,
@@ -28,14 +25,7 @@ pub(super) fn prepare(
     let mut lexer = Lexer::new(spec, source, range);
     lexer.read_until(&mut tokens, |_| false);
     let first_loose = facts.facts.sites.len();
-    let mut editor = Editor {
-        spec,
-        stream: Stream::new(source, tokens, facts),
-        facts,
-        scopes: Scopes::default(),
-        depth: 0,
-        repeats: Repeats::default(),
-    };
+    let mut editor = Editor::new(spec, source, tokens, DefId::FILE, facts, Go);
     let header_end = editor
         .tokens
         .first()
@@ -66,28 +56,10 @@ pub(super) fn prepare(
     prepared.loose_sites = first_loose..editor.facts.facts.sites.len();
 }
 
-struct Editor<'a, 'f> {
-    spec: &'a PrepareSpec,
-    stream: Stream<'a>,
-    facts: &'a mut FactsBuilder<'f>,
-    scopes: Scopes,
-    depth: u32,
-    repeats: Repeats,
-}
+/// Go needs no state of its own.
+struct Go;
 
-impl<'a> Deref for Editor<'a, '_> {
-    type Target = Stream<'a>;
-
-    fn deref(&self) -> &Stream<'a> {
-        &self.stream
-    }
-}
-
-impl DerefMut for Editor<'_, '_> {
-    fn deref_mut(&mut self) -> &mut Self::Target {
-        &mut self.stream
-    }
-}
+type Editor<'a, 'f> = editor::Editor<'a, 'f, Go>;
 
 impl Editor<'_, '_> {
     /// Edits a range one level deeper, or keeps it whole. Says whether it was edited.

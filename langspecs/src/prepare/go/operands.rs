@@ -1,8 +1,7 @@
 //! Expressions whose value nothing needs: of them only the names matter.
 
 use super::Editor;
-use crate::facts::{Access, DefId, Role, Term, TermId};
-use crate::prepare::sites::could_name;
+use crate::facts::{Access, Role, Term, TermId};
 use crate::prepare::stream::Insert;
 use crate::prepare::token::{Flags, Kind, Output};
 use std::ops::Range;
@@ -116,7 +115,7 @@ impl Editor<'_, '_> {
                 Kind::ParenEnd if !self.crosses_border(open) => {
                     return self.call(start..open, owned);
                 }
-                _ if self.repeats.is_repeat(&self.stream, start..end, 0) => break,
+                _ if self.repeats.is_repeat(&self.stream, start..end, false) => break,
                 _ => {
                     self.value(start..end);
                     return self.terminate(end, owned);
@@ -146,7 +145,7 @@ impl Editor<'_, '_> {
             self.operand(callee, true, Use::Read);
         } else if converts || is_path && (callee.len() == 1 || !self.has(start, Flags::LOCAL)) {
             self.drop_operand(callee.clone(), true, is_path);
-        } else if self.repeats.is_repeat(&self.stream, callee.clone(), 1) {
+        } else if self.repeats.is_repeat(&self.stream, callee.clone(), true) {
             self.omit(start..open + 1);
         } else {
             self.value(callee.clone());
@@ -200,10 +199,6 @@ impl Editor<'_, '_> {
                 .any(|at| self.is_named_string(at) || is_converted(at))
     }
 
-    pub(super) fn is_named_string(&self, at: usize) -> bool {
-        self.kind(at) == Kind::Text && could_name(self.tokens[at].contents(self.source))
-    }
-
     /// Takes tokens out of the text, and makes sites of the paths that start with no local.
     pub(super) fn set_aside(&mut self, range: Range<usize>, called: bool) {
         let mut object = None;
@@ -238,7 +233,7 @@ impl Editor<'_, '_> {
             };
             let offset = self.stream.tokens[at].start as usize;
             self.facts
-                .site(term, DefId::FILE, role, TermId::UNKNOWN, offset);
+                .site(term, self.scope, role, TermId::UNKNOWN, offset);
             object = Some(term);
         }
     }

@@ -2,12 +2,10 @@
 
 use super::Editor;
 use super::operands::Use;
+use crate::prepare::editor::LONGEST_RECORD;
 use crate::prepare::stream::Insert;
 use crate::prepare::token::{Flags, Kind, Output};
 use std::ops::Range;
-
-/// A longer list is an array, in which the place of an element means nothing.
-const LONGEST_RECORD: usize = 64;
 
 impl Editor<'_, '_> {
     /// Keeps a range, and with it the locals that it names.
@@ -165,7 +163,10 @@ impl Editor<'_, '_> {
                 self.omit(start..inside.end.min(end + 1));
             } else {
                 if positional && colon == end {
-                    self.hold_places(kept_end..start);
+                    for dropped in self.pieces(kept_end..start).collect::<Vec<_>>() {
+                        let is_name = self.is_named_string(dropped.start);
+                        self.hold_place(dropped, is_name);
+                    }
                 }
                 self.value(start..if is_row { value.start } else { end });
                 kept_end = end + 1;
@@ -174,25 +175,6 @@ impl Editor<'_, '_> {
         }
         if kept_end > inside.start && kept_end <= inside.end {
             self.omit_one(kept_end - 1);
-        }
-    }
-
-    /// Brings back one token for each of these dropped elements.
-    fn hold_places(&mut self, elements: Range<usize>) {
-        let mut start = elements.start;
-        while start < elements.end {
-            let end = self.until(start..elements.end, Kind::Comma);
-            let is_name = end == start + 1 && self.is_named_string(start);
-            self.set(
-                start,
-                if is_name {
-                    Output::Source
-                } else {
-                    Output::Zero
-                },
-            );
-            self.set(end, Output::Source);
-            start = end + 1;
         }
     }
 
