@@ -2,6 +2,8 @@
 //!
 //! After a deliberate change, `UPDATE_SNAPSHOTS=1 cargo test` rewrites the snapshots.
 
+mod damaged;
+
 use spectackle_langspecs::{Language, Languages, Overlay};
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -81,38 +83,6 @@ fn line_endings_and_a_byte_order_mark_change_nothing() {
         let saved = format!("\u{feff}{}", text.replace('\n', "\r\n"));
         let [clean, saved] = [text, saved].map(|text| facts_of(&languages, &name, text.as_bytes()));
         assert_eq!(saved, clean, "{name}");
-    }
-}
-
-#[test]
-fn damaged_samples_yield_sound_facts() {
-    let languages = built_in();
-    let mut random = fastrand::Rng::with_seed(7);
-    for (name, bytes) in samples(&languages) {
-        for _ in 0..12 {
-            let mut damaged = bytes.clone();
-            for _ in 0..3 {
-                let start = random.usize(..damaged.len());
-                let end = (start + random.usize(..12)).min(damaged.len());
-                let from = random.usize(..bytes.len() - 8);
-                damaged.splice(
-                    start..end,
-                    bytes[from..from + random.usize(..8)].iter().copied(),
-                );
-            }
-            let Some(facts) = languages.extract(&name, &damaged) else {
-                continue;
-            };
-            for (id, def) in facts.each_def().skip(1) {
-                let context = || format!("{name}: {}", String::from_utf8_lossy(&damaged));
-                assert!(def.first_line <= def.last_line, "{}", context());
-                assert!(
-                    facts.children(def.parent).any(|(child, _)| child == id),
-                    "{}",
-                    context()
-                );
-            }
-        }
     }
 }
 
