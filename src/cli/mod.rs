@@ -1,10 +1,11 @@
 //! The command line.
 
 mod contracts;
-mod editor;
 mod export;
 mod index;
 mod languages;
+mod lsp;
+mod pictures;
 mod server;
 mod setup;
 mod shell;
@@ -19,6 +20,7 @@ use clap::{Arg, ArgAction, ArgMatches, Command, ValueHint, value_parser};
 
 use crate::error::{EXIT_USAGE, Error, IoContext, Result};
 use crate::tools::{self, Answer, Call, Caller, Options, Service};
+use pictures as editor;
 
 /// A module of verbs: their definitions, and the function that runs one and gives its exit code.
 type Verbs = (
@@ -33,7 +35,7 @@ const MODULES: &[Verbs] = &[
     (export::commands, export::run),
     (server::commands, server::run),
     (setup::commands, setup::run),
-    (editor::commands, editor::run),
+    (lsp::commands, lsp::run),
     (languages::commands, languages::run),
     (shell::commands, shell::run),
 ];
@@ -90,6 +92,14 @@ pub fn write_stdout(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Res
     }
 }
 
+/// A flag without a value.
+fn switch(name: &'static str, help: &'static str) -> Arg {
+    Arg::new(name)
+        .long(name)
+        .action(ArgAction::SetTrue)
+        .help(help)
+}
+
 /// The whole command line, from which help, completions and the man page are made.
 pub fn command() -> Command {
     let folder = |name: &'static str, help: &'static str| {
@@ -123,13 +133,7 @@ pub fn command() -> Command {
             "cache-dir",
             "Where to keep the index [default: .spectackle/cache]",
         ))
-        .arg(
-            Arg::new("json")
-                .long("json")
-                .global(true)
-                .action(ArgAction::SetTrue)
-                .help("Print JSON"),
-        )
+        .arg(switch("json", "Print JSON").global(true))
         .subcommands(verbs)
 }
 

@@ -3,22 +3,16 @@
 use std::io::{self, BufRead};
 use std::path::PathBuf;
 
-use clap::{Arg, ArgAction, ArgMatches, Command, value_parser};
+use clap::{Arg, ArgMatches, Command, value_parser};
 use serde::Deserialize;
 use serde_json::{Map, Value};
 
-use super::{Cli, write_stdout};
+use super::{Cli, switch, write_stdout};
 use crate::error::{Error, IoContext, Result};
 use crate::mcp::{self, client::Client};
 use crate::tools::{Answer, Options, Service};
 
 pub(super) fn commands() -> Vec<Command> {
-    let switch = |name: &'static str, help: &'static str| {
-        Arg::new(name)
-            .long(name)
-            .action(ArgAction::SetTrue)
-            .help(help)
-    };
     let http = Arg::new("http").long("http").value_name("ADDR");
     let serve = Command::new("serve").about("Serve the tools over MCP, on stdio or HTTP").args([
         http.clone()

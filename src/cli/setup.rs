@@ -2,11 +2,11 @@
 
 use std::path::Path;
 
-use clap::{Arg, ArgAction, ArgMatches, Command};
+use clap::{Arg, ArgMatches, Command};
 use jsonc_parser::cst::{CstInputValue, CstRootNode};
 use toml_edit::{Array, DocumentMut, Item, Table, value};
 
-use super::{Cli, write_stdout};
+use super::{Cli, switch, write_stdout};
 use crate::error::{Error, IoContext, Result};
 use crate::tools::Record;
 use crate::workspace::text;
@@ -68,13 +68,12 @@ pub(super) fn commands() -> Vec<Command> {
         .value_name("CLIENT")
         .required(true)
         .value_parser(CLIENTS.map(|client| client.name));
-    let write = Arg::new("write").long("write").action(ArgAction::SetTrue);
+
     let setup = Command::new("setup").about("Print the entry that connects an MCP client");
-    vec![
-        setup
-            .arg(client)
-            .arg(write.help("Merge it into the client's settings in this project")),
-    ]
+    vec![setup.arg(client).arg(switch(
+        "write",
+        "Merge it into the client's settings in this project",
+    ))]
 }
 
 /// The bare name if the PATH leads to this very binary, else its whole path.

@@ -4,7 +4,7 @@ use clap::builder::PossibleValuesParser;
 use clap::{Arg, ArgAction, ArgMatches, Command};
 use serde_json::{Map, Value};
 
-use super::{Cli, editor};
+use super::{Cli, pictures};
 use crate::error::{Error, Result};
 use crate::tools::{Answer, Outcome, Param, ParamKind, Tool};
 
@@ -84,7 +84,7 @@ pub(super) fn command(tool: &Tool) -> Command {
         command.after_help(rest)
     };
     if tool.name == "get" {
-        command.args(editor::picture_args())
+        command.args(pictures::args())
     } else {
         command
     }
@@ -128,7 +128,7 @@ impl Cli {
 pub(super) fn run(cli: &Cli, verb: &str, matches: &ArgMatches) -> Result<u8> {
     let arguments = arguments(cli.service.tool(verb)?, matches);
     if verb == "get" {
-        return editor::show_get(cli, matches, arguments);
+        return pictures::show_get(cli, matches, arguments);
     }
     cli.print(&cli.run_tool(verb, &arguments))
 }

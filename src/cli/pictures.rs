@@ -1,8 +1,8 @@
-//! The verb `lsp`, and pictures of an answer.
+//! Prints an answer as a picture or a tree.
 
 use std::io::{self, IsTerminal};
 
-use clap::{Arg, ArgAction, ArgMatches, Command};
+use clap::{Arg, ArgMatches};
 use serde_json::{Map, Value};
 
 use super::contracts::WHOLE_ANSWER;
@@ -16,26 +16,8 @@ const PICTURES: [(&str, usize); 4] = [("mermaid", 100), ("dot", 200), ("svg", 20
 /// A picture of a lone node shows nothing.
 const PICTURE_DEPTH: usize = 2;
 
-pub(super) fn commands() -> Vec<Command> {
-    let switch = |name: &'static str| Arg::new(name).long(name).action(ArgAction::SetTrue);
-    vec![
-        Command::new("lsp")
-            .about("Serve an editor over the Language Server Protocol")
-            .arg(switch("cross-language-only").help(
-                "Leave answers within one language to another server, such as gopls or clangd",
-            ))
-            // Many clients add this to any server's command.
-            .arg(switch("stdio").hide(true)),
-    ]
-}
-
-pub(super) fn run(cli: &Cli, _verb: &str, matches: &ArgMatches) -> Result<u8> {
-    let options = cli.service.options().clone();
-    crate::lsp::serve(options, matches.get_flag("cross-language-only"))
-}
-
 /// The flags of `get` that choose a picture.
-pub(super) fn picture_args() -> Vec<Arg> {
+pub(super) fn args() -> Vec<Arg> {
     let formats = ["text", "tree"]
         .into_iter()
         .chain(PICTURES.map(|row| row.0));

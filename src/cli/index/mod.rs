@@ -1,17 +1,18 @@
 //! The verbs `index` and `reindex`.
 
-use std::io::{self, Write};
+mod bar;
+mod bench;
+
 use std::time::{Duration, Instant};
 
-use clap::{Arg, ArgAction, ArgMatches, Command};
-use indicatif::{ProgressBar, ProgressStyle};
+use clap::{ArgMatches, Command};
 use serde_json::{Map, Value, json};
 
-use super::{Cli, write_stdout};
+use super::{Cli, switch, write_stdout};
 use crate::error::Result;
-use crate::index::bench::{self, Measurement};
-use crate::index::{EdgeKind, File, Index, Phase, Progress, Report, Snapshot, Totals};
+use crate::index::{EdgeKind, File, Index, Report, Snapshot, Totals};
 use crate::tools::Record;
+use bar::Bar;
 
 /// How many skipped files are named without `--verbose`.
 const NAMED_BY_DEFAULT: usize = 10;
@@ -19,13 +20,7 @@ const NAMED_BY_DEFAULT: usize = 10;
 const STRETCHES_SHOWN: usize = 5;
 
 pub(super) fn commands() -> Vec<Command> {
-    let flag = |name: &'static str, help: &'static str| {
-        Arg::new(name)
-            .long(name)
-            .action(ArgAction::SetTrue)
-            .help(help)
-    };
-    let verbose = flag(
+    let verbose = switch(
         "verbose",
         "Name every file that was skipped or only partly parsed",
     )
@@ -33,7 +28,7 @@ pub(super) fn commands() -> Vec<Command> {
     vec![
         Command::new("index")
             .about("Build the index, or bring it up to date")
-            .arg(flag("bench", "Time a cold index, no change and one edit beside a bare parse; writes nothing in the tree"))
+            .arg(switch("bench", "Time a cold index, no change and one edit beside a bare parse; writes nothing in the tree"))
             .arg(&verbose),
         Command::new("reindex").about("Build the index from nothing").arg(verbose),
     ]
@@ -42,15 +37,15 @@ pub(super) fn commands() -> Vec<Command> {
 pub(super) fn run(cli: &Cli, verb: &str, matches: &ArgMatches) -> Result<u8> {
     let start = Instant::now();
     let workspace = cli.service.session()?.workspace().clone();
-    let bar = Bar(ProgressBar::no_length());
+    let bar = Bar::new();
     if verb == "index" && matches.get_flag("bench") {
-        let measured = bench::measure(&workspace, &bar)?;
+        let measured = crate::index::bench::measure(&workspace, &bar)?;
         drop(bar);
         write_stdout(|out| {
             if cli.json {
-                writeln!(out, "{}", bench_json(&measured))
+                writeln!(out, "{}", bench::json(&measured))
             } else {
-                bench_table(out, &measured)
+                bench::table(out, &measured)
             }
         })?;
         return Ok(0);
@@ -75,40 +70,6 @@ pub(super) fn run(cli: &Cli, verb: &str, matches: &ArgMatches) -> Result<u8> {
     // The system frees it quicker.
     std::mem::forget((index, snapshot));
     Ok(0)
-}
-
-/// Draws on standard error, if that is a terminal.
-struct Bar(ProgressBar);
-
-impl Progress for Bar {
-    fn begin(&self, phase: Phase, steps: u64) {
-        let template = match phase {
-            Phase::Walk => "looking for source files",
-            Phase::Wait => "waiting for another process that is indexing",
-            Phase::Parse => "parsing {bar:40} {decimal_bytes} of {decimal_total_bytes}",
-            Phase::Keys => "linking",
-            Phase::Link => "linking {bar:40} {human_pos} of {human_len} files",
-            Phase::Save => "saving",
-        };
-        self.0.set_style(
-            ProgressStyle::with_template(template).expect("the templates are well formed"),
-        );
-        self.0.update(|state| {
-            state.set_pos(0);
-            state.set_len(steps);
-        });
-        self.0.force_draw();
-    }
-
-    fn advance(&self, steps: u64) {
-        self.0.inc(steps);
-    }
-}
-
-impl Drop for Bar {
-    fn drop(&mut self) {
-        self.0.finish_and_clear();
-    }
 }
 
 fn partly_parsed(snapshot: &Snapshot) -> impl Iterator<Item = &File> {
@@ -187,10 +148,6 @@ fn milliseconds(time: Duration) -> f64 {
     time.as_micros() as f64 / 1e3
 }
 
-fn megabytes(bytes: u64) -> String {
-    format!("{:.1} MB", bytes as f64 / 1e6)
-}
-
 fn edges_by_kind(totals: &Totals) -> impl Iterator<Item = (&'static str, u64)> {
     EdgeKind::ALL
         .map(EdgeKind::as_str)
@@ -242,82 +199,4 @@ fn summary_json(snapshot: &Snapshot, report: &Report, time: Duration) -> Value {
             "partial_files": partial.collect::<Vec<_>>(),
         }),
     )
-}
-
-fn ratio(measured: &Measurement) -> f64 {
-    (measured.cold.div_duration_f64(measured.bare_parse) * 100.0).round() / 100.0
-}
-
-fn bench_json(measured: &Measurement) -> Value {
-    let edit = measured.edit.as_ref();
-    with_totals(
-        &measured.totals,
-        json!({
-            "threads": measured.threads,
-            "cold_ms": milliseconds(measured.cold),
-            "phases_ms": phases_json(&measured.report),
-            "bare_parse_ms": milliseconds(measured.bare_parse),
-            "ratio": ratio(measured),
-            "no_change_ms": milliseconds(measured.no_change),
-            "one_edit_ms": edit.map(|edit| milliseconds(edit.time)),
-            "edited_file": edit.map(|edit| &edit.path),
-            "peak_memory_bytes": measured.peak_memory,
-            "cache_bytes": measured.cache_size,
-        }),
-    )
-}
-
-fn bench_table(out: &mut dyn Write, measured: &Measurement) -> io::Result<()> {
-    let totals = &measured.totals;
-    let mut row = |label: &str, value: &dyn std::fmt::Display, note: &str| {
-        writeln!(
-            out,
-            "{}",
-            format!("{label:<13}{:>11}  {note}", value.to_string()).trim_end()
-        )
-    };
-    row(
-        "files",
-        &totals.files,
-        &format!(
-            "{} skipped, {} partly parsed",
-            totals.skipped, totals.partial
-        ),
-    )?;
-    row("source", &megabytes(totals.bytes), "")?;
-    row("nodes", &totals.nodes, "")?;
-    row("edges", &totals.edges(), "")?;
-    for (kind, count) in edges_by_kind(totals).filter(|&(_, count)| count > 0) {
-        row(&format!("  {kind}"), &count, "")?;
-    }
-    row("unresolved", &totals.unresolved, "")?;
-    row(
-        "cold index",
-        &shown(measured.cold),
-        &format!("on {} threads", measured.threads),
-    )?;
-    for &(phase, time) in &measured.report.phases {
-        row(&format!("  {}", phase.as_str()), &shown(time), "")?;
-    }
-    row("bare parse", &shown(measured.bare_parse), "")?;
-    row(
-        "ratio",
-        &format!("{:.2}", ratio(measured)),
-        "cold index to bare parse",
-    )?;
-    row("no change", &shown(measured.no_change), "")?;
-    if let Some(edit) = &measured.edit {
-        row(
-            "one edit",
-            &shown(edit.time),
-            &format!(
-                "a function renamed in {}, {} linked",
-                edit.path, edit.linked
-            ),
-        )?;
-    }
-    if let Some(bytes) = measured.peak_memory {
-        row("peak memory", &megabytes(bytes), "")?;
-    }
-    row("cache", &megabytes(measured.cache_size), "")
 }
