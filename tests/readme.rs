@@ -1,4 +1,4 @@
-//! The README's commands do what it says, and the manual's links lead somewhere.
+//! The commands of the README and the manual do what is said, and the links lead somewhere.
 
 pub mod support;
 
@@ -7,19 +7,62 @@ use std::path::Path;
 use support::Project;
 
 const README: &str = include_str!("../README.md");
+const PICTURES: &str = include_str!("../docs/pictures.md");
+
+/// The command of a page's first transcript, and the output that is shown for it.
+fn transcript(page: &str) -> (&str, &str) {
+    let (_, transcript) = page.split_once("\n$ spectackle ").unwrap();
+    let (shown, _) = transcript.split_once("```").unwrap();
+    shown.split_once('\n').unwrap()
+}
+
+fn output_of(command: &str) -> String {
+    Project::copy_of("examples/saxpy").ok(&Vec::from_iter(command.split(' ')))
+}
 
 #[test]
-fn the_transcript_is_true() {
-    let (_, transcript) = README
-        .split_once("$ cd examples/saxpy\n$ spectackle ")
-        .unwrap();
-    let (command, rest) = transcript.split_once('\n').unwrap();
-    let (shown, _) = rest.split_once("```").unwrap();
-    let arguments: Vec<_> = command.split(' ').collect();
-    assert_eq!(Project::copy_of("examples/saxpy").ok(&arguments), shown);
+fn the_transcripts_are_true() {
+    let (command, shown) = transcript(README);
+    assert_eq!(output_of(command), shown);
     assert!(README.contains(&format!(
         "cargo run --release -- {command} --root examples/saxpy"
     )));
+    let (command, shown) = transcript(PICTURES);
+    assert!(output_of(command).starts_with(shown.strip_suffix("…\n").unwrap()));
+}
+
+#[cfg(unix)]
+#[test]
+fn the_shell_examples_run() {
+    let pages = [
+        include_str!("../docs/cache.md"),
+        include_str!("../docs/cli.md"),
+        include_str!("../docs/mcp.md"),
+        PICTURES,
+    ];
+    let project = Project::copy_of("examples/saxpy").with_git();
+    let home = tempfile::tempdir().unwrap();
+    let listener = std::net::TcpListener::bind("127.0.0.1:0").unwrap();
+    let free_address = listener.local_addr().unwrap().to_string();
+    drop(listener);
+    for page in pages {
+        let blocks = page.split("```sh\n").skip(1);
+        let script: String = blocks
+            .filter_map(|block| block.split("```").next())
+            .collect();
+        assert!(script.contains("spectackle "));
+        let script = script.replace("127.0.0.1:7331", &free_address);
+        let mut shell = std::process::Command::new("sh");
+        shell
+            .args([
+                "-exc",
+                &format!("PATH=$(dirname \"$0\"):$PATH\n{script}"),
+                support::BINARY,
+            ])
+            .current_dir(project.root())
+            .env("HOME", home.path());
+        support::Run::of(&mut shell, "").exits(0);
+    }
 }
 
 #[test]
