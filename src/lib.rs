@@ -1,7 +1,7 @@
 //! Cross-language code intelligence: one symbol graph, and the rules and work anchored to it.
 //!
 //! Each layer uses only those before it: `workspace`, `index`, `graph`, `rules`, `work`, `swarm`,
-//! `documents`, `tools`, and last the faces `cli`, `mcp` and `lsp`, which only translate.
+//! `documents`, `tools`, `render`, and last the faces `cli`, `mcp` and `lsp`, which only translate.
 
 pub mod cli;
 pub mod documents;

@@ -5,27 +5,32 @@ use petgraph::graphmap::DiGraphMap;
 use petgraph::visit::EdgeRef;
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
-use super::radius::is_flow;
-use super::{Basis, Direction, Edge, EdgeKind, Graph, Node, NodeId, NodeKind, Step};
+use super::{Basis, Direction, Edge, EdgeKind, Graph, Node, NodeId, Sort, Step};
 
 /// How many equally short chains to one node are given.
 const ALTERNATIVES: usize = 3;
 
 /// Where chains are to end.
 #[derive(Debug, Clone)]
-pub enum Goal {
+pub enum Goal<'a> {
     /// At any one of these.
     Nodes(Vec<NodeId>),
-    /// At each node of this kind.
-    Kind(NodeKind),
-    /// At each first node with this language tag.
-    Language(String),
+    /// At each first node of this sort.
+    Each(Sort<'a>),
+}
+
+#[derive(Debug, Default)]
+pub struct Chains {
+    /// The shortest first.
+    pub found: Vec<Vec<Step>>,
+    /// The search met too many nodes, so there may be longer chains.
+    pub is_cut: bool,
 }
 
 /// Which edges a search may take. The first that yields a chain wins, since a chain through a
 /// test or through a mere mention is short but seldom the way that the program goes.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Reach {
+pub(super) enum Reach {
     ProductCalls,
     Calls,
     FunctionValues,
@@ -33,14 +38,14 @@ enum Reach {
 }
 
 /// One end of a search that goes level by level.
-struct Side {
-    way: Direction,
-    frontier: Vec<NodeId>,
-    depths: FxHashMap<NodeId, usize>,
+pub(super) struct Side {
+    pub way: Direction,
+    pub frontier: Vec<NodeId>,
+    pub depths: FxHashMap<NodeId, usize>,
 }
 
 impl Side {
-    fn new(starts: &[NodeId], way: Direction) -> Self {
+    pub fn new(starts: &[NodeId], way: Direction) -> Self {
         Self {
             way,
             frontier: starts.to_vec(),
@@ -50,41 +55,50 @@ impl Side {
 }
 
 impl Graph {
-    /// The shortest chains from `starts` to the goal, the shortest first. With both directions,
-    /// chains that come from the goal are sought if none leads to it.
-    pub fn chains(&self, starts: &[NodeId], goal: &Goal, direction: Direction) -> Vec<Vec<Step>> {
-        let last = if matches!(goal, Goal::Nodes(_)) {
-            Reach::Anything
-        } else {
-            Reach::FunctionValues
+    /// The shortest chains from `starts` to the goal. With both directions, chains that come
+    /// from the goal are sought if none leads to it.
+    pub fn chains(&self, starts: &[NodeId], goal: &Goal, direction: Direction) -> Chains {
+        use Reach::*;
+        let reaches: &[Reach] = match goal {
+            Goal::Nodes(_) => &[ProductCalls, Calls, FunctionValues, Anything],
+            Goal::Each(_) => &[ProductCalls, Calls, FunctionValues],
         };
-        let reaches = [
-            Reach::ProductCalls,
-            Reach::Calls,
-            Reach::FunctionValues,
-            Reach::Anything,
-        ];
-        for reach in reaches.into_iter().filter(|&reach| reach <= last) {
+        // A search that was cut would only be cut sooner with more edges to take.
+        let mut cut = Vec::new();
+        for &reach in reaches {
             for &way in direction.ways() {
+                if cut.contains(&way) {
+                    continue;
+                }
                 let chains = match goal {
-                    Goal::Nodes(ends) => self.between(starts, ends, way, reach),
-                    Goal::Kind(kind) => {
-                        self.to_each(starts, &|node| node.kind == *kind, way, reach)
-                    }
-                    Goal::Language(tag) => {
-                        self.to_each(starts, &|node| node.tag == tag, way, reach)
-                    }
+                    Goal::Nodes(ends) => Chains {
+                        found: self.between(starts, ends, way, reach),
+                        is_cut: false,
+                    },
+                    Goal::Each(sort) => self.sweep(starts, *sort, way, reach),
                 };
-                if !chains.is_empty() {
-                    return chains;
+                cut.extend(chains.is_cut.then_some(way));
+                if !chains.found.is_empty() {
+                    return Chains {
+                        is_cut: !cut.is_empty(),
+                        ..chains
+                    };
                 }
             }
         }
-        Vec::new()
+        Chains {
+            found: Vec::new(),
+            is_cut: !cut.is_empty(),
+        }
     }
 
     /// Moves a side one level on, and returns every edge into that level.
-    fn advance(&self, side: &mut Side, reach: Reach, is_goal: &dyn Fn(&Node) -> bool) -> Vec<Edge> {
+    pub(super) fn advance(
+        &self,
+        side: &mut Side,
+        reach: Reach,
+        is_goal: &dyn Fn(&Node) -> bool,
+    ) -> Vec<Edge> {
         let mut taken = Vec::new();
         for node in std::mem::take(&mut side.frontier) {
             let depth = side.depths[&node] + 1;
@@ -99,9 +113,7 @@ impl Graph {
                 let far = self.node(side.way.far(&edge));
                 let needed = match edge.kind {
                     EdgeKind::Use if is_goal(&far) && side.way == Direction::Out => Reach::Calls,
-                    EdgeKind::Use if is_flow(&edge, &self.node(edge.target)) => {
-                        Reach::FunctionValues
-                    }
+                    EdgeKind::Use if self.is_flow(&edge) => Reach::FunctionValues,
                     EdgeKind::Use | EdgeKind::Include => Reach::Anything,
                     _ if far.is_test && !is_goal(&far) => Reach::Calls,
                     _ => Reach::ProductCalls,
@@ -130,16 +142,18 @@ impl Graph {
         } else {
             (ends, starts)
         };
+        let own: FxHashSet<NodeId> = sources.iter().copied().collect();
         let targets: Vec<NodeId> = targets
             .iter()
             .copied()
-            .filter(|node| !sources.contains(node))
+            .filter(|node| !own.contains(node))
             .collect();
+        let sought: FxHashSet<NodeId> = targets.iter().copied().collect();
         let (mut down, mut up) = (
             Side::new(sources, Direction::Out),
             Side::new(&targets, Direction::In),
         );
-        let is_end = |node: &Node| sources.contains(&node.id) || targets.contains(&node.id);
+        let is_end = |node: &Node| own.contains(&node.id) || sought.contains(&node.id);
         let mut explored = DiGraphMap::<NodeId, Edge, FxBuildHasher>::default();
         loop {
             let (side, other) = if down.frontier.len() <= up.frontier.len() {
@@ -171,7 +185,7 @@ impl Graph {
                 astar(
                     &explored,
                     source,
-                    |node| targets.contains(&node),
+                    |node| sought.contains(&node),
                     |edge| cost(edge.weight()),
                     |_| 0,
                 )
@@ -214,47 +228,6 @@ impl Graph {
                     .map(|edge| Step::along(edge, way))
                     .collect(),
             );
-        }
-        chains
-    }
-
-    /// One shortest chain to each node that is a goal. No chain goes on through one.
-    fn to_each(
-        &self,
-        starts: &[NodeId],
-        is_goal: &dyn Fn(&Node) -> bool,
-        way: Direction,
-        reach: Reach,
-    ) -> Vec<Vec<Step>> {
-        let mut side = Side::new(starts, way);
-        let mut arrivals = FxHashMap::<NodeId, Step>::default();
-        let mut chains = Vec::new();
-        while !side.frontier.is_empty() {
-            for edge in self.advance(&mut side, reach, is_goal) {
-                arrivals
-                    .entry(way.far(&edge))
-                    .or_insert(Step::along(edge, way));
-            }
-            let mut goals = FxHashSet::default();
-            for &node in &side.frontier {
-                if is_goal(&self.node(node)) {
-                    goals.insert(node);
-                    let before = |step: &Step| {
-                        if way == Direction::Out {
-                            step.edge.source
-                        } else {
-                            step.edge.target
-                        }
-                    };
-                    let back = std::iter::successors(arrivals.get(&node), |step| {
-                        arrivals.get(&before(step))
-                    });
-                    let mut chain: Vec<Step> = back.copied().collect();
-                    chain.reverse();
-                    chains.push(chain);
-                }
-            }
-            side.frontier.retain(|node| !goals.contains(node));
         }
         chains
     }

@@ -2,7 +2,7 @@
 
 use memchr::memmem;
 
-use crate::index::{Named, Snapshot};
+use crate::index::{NameBlock, Named, Snapshot};
 
 /// How well a name matches a query, the best first.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -73,13 +73,21 @@ pub(super) struct Wanted<'a> {
     folded: String,
     /// In lower case.
     pieces: Vec<String>,
+    /// One for each piece, the longest first.
+    finders: Vec<memmem::Finder<'static>>,
 }
 
 impl<'a> Wanted<'a> {
     /// `None` if the text has no word.
     pub(super) fn new(text: &'a str) -> Option<Self> {
         let pieces: Vec<String> = words(text).map(str::to_ascii_lowercase).collect();
+        let finders = pieces
+            .iter()
+            .map(|piece| memmem::Finder::new(piece).into_owned());
+        let mut finders: Vec<_> = finders.collect();
+        finders.sort_by_key(|finder| std::cmp::Reverse(finder.needle().len()));
         (!pieces.is_empty()).then(|| Self {
+            finders,
             text,
             folded: pieces.concat(),
             pieces,
@@ -119,23 +127,23 @@ impl<'a> Wanted<'a> {
             .collect()
     }
 
-    /// The names that hold each of its words.
-    pub(super) fn within<'g>(&self, snapshot: &'g Snapshot) -> Vec<(Match, Named<'g>)> {
-        let mut finders: Vec<_> = self.pieces.iter().map(memmem::Finder::new).collect();
-        finders.sort_by_key(|finder| std::cmp::Reverse(finder.needle().len()));
+    /// The places of the names that hold each of its words.
+    pub(super) fn within(&self, block: &NameBlock) -> Vec<(Match, usize)> {
+        let (longest, others) = (&self.finders[0], &self.finders[1..]);
+        let (text, mut end) = (block.folded().as_bytes(), 0);
         let mut matches = Vec::new();
-        for block in snapshot.name_blocks() {
-            let (text, mut end) = (block.folded().as_bytes(), 0);
-            while let Some(found) = finders[0].find(&text[end..]).map(|found| end + found) {
-                let start = memchr::memrchr(b'\n', &text[..found]).unwrap_or(0);
-                end = memchr::memchr(b'\n', &text[found..]).map_or(text.len(), |rest| found + rest);
-                if finders[1..]
-                    .iter()
-                    .all(|finder| finder.find(&text[start..end]).is_some())
-                {
-                    let named = block.at_offset(found);
-                    matches.extend(self.grade(named.name).map(|grade| (grade, named)));
-                }
+        while let Some(found) = longest.find(&text[end..]).map(|found| end + found) {
+            let start = memchr::memrchr(b'\n', &text[..found]).unwrap_or(0);
+            end = memchr::memchr(b'\n', &text[found..]).map_or(text.len(), |rest| found + rest);
+            if others
+                .iter()
+                .all(|finder| finder.find(&text[start..end]).is_some())
+            {
+                let place = block.place_at(found);
+                matches.extend(
+                    self.grade(block.get(place).name)
+                        .map(|grade| (grade, place)),
+                );
             }
         }
         matches
@@ -161,10 +169,11 @@ impl<'a> Wanted<'a> {
             ))
             .filter(|&d| d <= slips)
         };
-        let names = snapshot.name_blocks().flat_map(|block| block.iter());
-        names
-            .filter_map(|named| Some((Match::Near(distance(named.name)?), named)))
-            .collect()
+        snapshot.sift_names(|block| {
+            let near =
+                |(place, named): (usize, Named)| Some((Match::Near(distance(named.name)?), place));
+            block.iter().enumerate().filter_map(near).collect()
+        })
     }
 }
 

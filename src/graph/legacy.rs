@@ -25,7 +25,7 @@ fn is_called(node: &Node, file: &str, tag: &str, qualifier: &str) -> bool {
         Some((tag, _)) => tag,
         None => node.tag,
     };
-    let class = node.owner.rsplit('.').next().unwrap_or_default();
+    let class = node.parent_name();
     own_tag == tag
         && match tag {
             "go" => qualifier == node.owner,

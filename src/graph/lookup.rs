@@ -1,8 +1,9 @@
-//! Mints IDs, and finds the nodes that a text names.
+//! Finds the nodes that a text names.
 
 use std::cmp::Reverse;
 
 use super::id::{self, Parts, Twin};
+use super::symbols::twin;
 use super::{Graph, Node, NodeId, NodeKind, Symbol, legacy, place, standing};
 use crate::index::{DefFlags, FileId, Position};
 
@@ -32,15 +33,6 @@ pub fn split_line(text: &str) -> Option<(&str, u32)> {
     split_line(file).or(Some((file, line)))
 }
 
-fn twin<'g>(node: &Node<'g>) -> Twin<'g> {
-    Twin {
-        file: &node.file.path,
-        kind: node.kind,
-        signature: node.signature,
-        is_const: node.flags.contains(DefFlags::CONST),
-    }
-}
-
 /// Whether `qualifier` is the end of the node's owner, from a dot on.
 fn is_owned_by(node: &Node, qualifier: &str) -> bool {
     let is_whole_word = |head: &str| head.is_empty() || head.ends_with('.');
@@ -51,71 +43,6 @@ fn is_owned_by(node: &Node, qualifier: &str) -> bool {
 }
 
 impl Graph {
-    pub(super) fn nodes(&self, ids: impl IntoIterator<Item = NodeId>) -> Vec<Node<'_>> {
-        ids.into_iter().map(|id| self.node(id)).collect()
-    }
-
-    /// The node's ID. It is minted only now, since few nodes are ever shown.
-    pub fn id(&self, node: NodeId) -> String {
-        if let Some(id) = self.ids.lock().get(&node) {
-            return id.clone();
-        }
-        let own = self.node(node);
-        if own.kind == NodeKind::File {
-            return id::spell_path(&own.file.path).into_owned();
-        }
-        let base = id::base(own.tag, own.owner, own.name);
-        let mut twins = self.nodes(self.named_in(own.owner, own.name));
-        twins.retain(|twin| twin.tag == own.tag);
-        if twins.len() < 2 {
-            self.ids.lock().insert(node, base.clone());
-            return base;
-        }
-        twins.sort_by_key(place);
-        let suffixes = id::suffixes(&twins.iter().map(twin).collect::<Vec<_>>(), &own.file.path);
-        let in_file = twins.iter().filter(|twin| twin.id.file == node.file);
-        let mut ids = self.ids.lock();
-        ids.extend(
-            in_file
-                .zip(suffixes)
-                .map(|(twin, suffix)| (twin.id, base.clone() + &suffix)),
-        );
-        ids[&node].clone()
-    }
-
-    pub fn symbol(&self, node: NodeId) -> Symbol {
-        let found = self.node(node);
-        Symbol {
-            node,
-            id: self.id(node),
-            name: found.name.to_owned(),
-            tag: found.tag.to_owned(),
-            kind: found.kind,
-            file: found.file.path.clone(),
-            start: found.first_line,
-            end: found.last_line,
-            signature: found.signature.to_owned(),
-            is_test: found.is_test,
-        }
-    }
-
-    pub fn symbols(&self, nodes: impl IntoIterator<Item = NodeId>) -> Vec<Symbol> {
-        nodes.into_iter().map(|node| self.symbol(node)).collect()
-    }
-
-    /// The symbols of a file, in source order, without the file's own node.
-    pub fn outline(&self, path: &str) -> Vec<Symbol> {
-        let nodes = self
-            .file_id(path)
-            .into_iter()
-            .flat_map(|file| self.nodes_in(file));
-        self.symbols(
-            nodes
-                .filter(|node| node.kind != NodeKind::File)
-                .map(|node| node.id),
-        )
-    }
-
     /// The innermost node around a line, which may be the file's own. A prototype stands for its
     /// definition.
     pub fn node_at(&self, file: FileId, line: u32) -> Option<NodeId> {
@@ -141,12 +68,12 @@ impl Graph {
     /// The unresolved sites of a node's name, in the languages that could reach it.
     pub fn possible_sites(&self, node: NodeId) -> impl Iterator<Item = (FileId, Position)> {
         let node = self.node(node);
-        let binding = |language| &self.languages().get(language).binding;
+
         let is_open_to_all = node.kind == NodeKind::Kernel
             || node.flags.contains(DefFlags::C_LINKAGE)
             || LINKER_TAGS.contains(&node.tag);
         self.unresolved(node.name).filter(move |&(file, _)| {
-            is_open_to_all || binding(self.file(file).language) == binding(node.language)
+            is_open_to_all || self.are_akin(self.file(file).language, node.language)
         })
     }
 

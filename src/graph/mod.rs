@@ -1,28 +1,35 @@
 //! Questions to the symbol graph: IDs, search, radius, paths and rank.
 
 mod chains;
+mod coverage;
 mod dictionary;
 pub mod id;
 mod legacy;
+mod links;
 mod lookup;
 mod map;
 mod params;
 mod radius;
 mod rank;
 mod search;
+mod sweep;
+mod symbols;
 
 use std::ops::Deref;
 
-pub use chains::Goal;
+pub use chains::{Chains, Goal};
+pub use coverage::Tests;
 pub use lookup::{Lookup, split_line};
 pub use map::{Entry, FolderMap};
 use parking_lot::Mutex;
 pub use radius::{Radius, Step};
 use rustc_hash::FxHashMap;
 pub use search::Query;
+use spectackle_langspecs::Binding;
+pub use symbols::Symbol;
 
 pub use crate::index::{Basis, Edge, EdgeKind, Node, NodeId, NodeKind};
-use crate::index::{File, FileId, Snapshot};
+use crate::index::{File, FileId, LanguageId, Snapshot, Sorts};
 
 /// A node with more incoming sites than this in product code, or than the next in all, is a hub:
 /// what it touches says little about any one of its users.
@@ -46,6 +53,30 @@ impl Graph {
 
     pub fn has_file(&self, path: &str) -> bool {
         self.file_id(path).is_some()
+    }
+
+    /// Whether the names of one language can mean the definitions of the other, without a border.
+    pub fn are_akin(&self, one: LanguageId, other: LanguageId) -> bool {
+        let [one, other] = [one, other].map(|id| self.languages().get(id));
+        one.binding == other.binding
+            && (one.binding != Binding::Scoped || one.scoping().family == other.scoping().family)
+    }
+
+    fn sorts(&self, sort: Sort) -> Sorts {
+        let kinds = NodeKind::ALL.into_iter();
+        let languages = self.languages().iter();
+        let languages = languages.filter(|(_, each)| sort.tag.is_none_or(|tag| tag == each.tag));
+        Sorts::new(
+            kinds.filter(|&each| sort.kind.is_none_or(|kind| kind == each)),
+            languages.map(|(id, _)| id),
+        )
+    }
+
+    /// The files that may hold a node of the sort, ordered by path.
+    pub fn files_with(&self, sort: Sort) -> impl Iterator<Item = FileId> {
+        let sorts = self.sorts(sort);
+        self.files()
+            .filter_map(move |(id, file)| file.sorts.meets(sorts).then_some(id))
     }
 
     fn is_hub(&self, node: NodeId) -> bool {
@@ -81,20 +112,22 @@ impl Deref for Graph {
     }
 }
 
-/// A node with its ID, free of the graph that it came from.
-#[derive(Debug, Clone, PartialEq, Eq)]
-pub struct Symbol {
-    pub node: NodeId,
-    pub id: String,
-    /// The last part of the ID, without a suffix.
-    pub name: String,
-    pub tag: String,
-    pub kind: NodeKind,
-    pub file: String,
-    pub start: u32,
-    pub end: u32,
-    pub signature: String,
-    pub is_test: bool,
+/// The nodes of one kind, of one language tag, or of both. The default is all nodes.
+#[derive(Debug, Clone, Copy, Default)]
+pub struct Sort<'a> {
+    pub kind: Option<NodeKind>,
+    pub tag: Option<&'a str>,
+}
+
+impl Sort<'_> {
+    pub const KERNELS: Self = Self {
+        kind: Some(NodeKind::Kernel),
+        tag: None,
+    };
+
+    fn fits(self, node: &Node) -> bool {
+        self.kind.is_none_or(|kind| kind == node.kind) && self.tag.is_none_or(|tag| tag == node.tag)
+    }
 }
 
 /// Which way to follow edges.
@@ -114,6 +147,14 @@ impl Direction {
             Self::In => &[Self::In],
             Self::Out => &[Self::Out],
             Self::Both => &[Self::Out, Self::In],
+        }
+    }
+
+    fn opposite(self) -> Self {
+        match self {
+            Self::In => Self::Out,
+            Self::Out => Self::In,
+            Self::Both => Self::Both,
         }
     }
 

@@ -4,17 +4,14 @@ use std::cmp::Reverse;
 
 use rustc_hash::FxHashSet;
 
-use super::{
-    Basis, Direction, Edge, EdgeKind, Graph, Node, NodeId, NodeKind, Symbol, is_callable, standing,
-};
+use super::links::Intake;
+use super::{Basis, Direction, Edge, EdgeKind, Graph, NodeId, NodeKind, is_callable, standing};
 use crate::index::DefFlags;
 
 /// Past this many steps, only the targets' own edges are still added.
 const MAX_STEPS: usize = 1500;
 /// How many steps of border chains go before everything else. The rest rank as calls do.
 const CHAIN_STEPS: usize = 16;
-/// How many nodes a search for tests visits.
-const TEST_SEARCH: usize = 20_000;
 
 // What pushes a step down the ranking. Each step costs its parent's cost and a hop.
 const HOP: u32 = 100;
@@ -59,6 +56,8 @@ pub struct Radius {
     pub steps: Vec<Step>,
     /// The nodes within the depth whose edges were left out, for the radius was full.
     pub unexplored: usize,
+    /// The sites that use a target and were left out, for they lie in too many files.
+    pub unlisted: usize,
 }
 
 impl Step {
@@ -76,17 +75,9 @@ impl Step {
     }
 }
 
-/// Whether control may flow along an edge to this target, rather than data being named.
-pub(super) fn is_flow(edge: &Edge, target: &Node) -> bool {
-    match edge.kind {
-        EdgeKind::Include => false,
-        EdgeKind::Use => is_callable(target.kind),
-        _ => !matches!(target.kind, NodeKind::Type | NodeKind::Constant),
-    }
-}
-
 struct Walk<'g> {
     graph: &'g Graph,
+    intake: Intake,
     steps: Vec<Step>,
     edges: FxHashSet<(NodeId, EdgeKind, NodeId)>,
     reached: FxHashSet<(NodeId, Direction)>,
@@ -104,9 +95,9 @@ impl Walk<'_> {
         let from = parent.map(|parent| self.steps[parent]);
         let is_out = way == Direction::Out;
         let mut found = Vec::new();
-        for edge in self.graph.links(node, way) {
+        for edge in self.intake.links(self.graph, node, way) {
             let far = self.graph.node(way.far(&edge));
-            let is_named_data = is_out && is_callable(near.kind) && !is_flow(&edge, &far);
+            let is_named_data = is_out && is_callable(near.kind) && !self.graph.is_flow(&edge);
             // The types and constants that a callee names say nothing about the target.
             if is_named_data && parent.is_some()
                 || !self.edges.insert((edge.source, edge.kind, edge.target))
@@ -120,9 +111,8 @@ impl Walk<'_> {
             );
             let is_hub = !crosses && self.graph.is_hub(far.id);
             let is_test = far.is_test && self.demotes_tests;
-            let is_own_member = !is_out
-                && near.kind == NodeKind::Type
-                && far.owner.rsplit('.').next() == Some(near.name);
+            let is_own_member =
+                !is_out && near.kind == NodeKind::Type && far.parent_name() == near.name;
             let is_callee = is_out && edge.kind == EdgeKind::Call;
             let penalties = [
                 (is_test, TEST),
@@ -217,29 +207,6 @@ impl Walk<'_> {
 }
 
 impl Graph {
-    /// A node's edges one way, one for each neighbour and kind, in the order of their first sites.
-    pub fn links(&self, node: NodeId, way: Direction) -> Vec<Edge> {
-        let mut edges: Vec<Edge> = match way {
-            Direction::In => self.edges_in(node).collect(),
-            _ => self.edges_out(node).collect(),
-        };
-        edges.sort_by_cached_key(|edge| {
-            let far = way.far(edge);
-            // A definition's own site goes before that of its prototype.
-            let site = (
-                self.path_rank(edge.source.file),
-                edge.file != edge.source.file,
-                self.path_rank(edge.file),
-                edge.line,
-                edge.via,
-            );
-            (site, edge.kind, self.path_rank(far.file), far.identity)
-        });
-        let mut seen = FxHashSet::default();
-        edges.retain(|edge| seen.insert((way.far(edge), edge.kind)));
-        edges
-    }
-
     /// The radius of the targets. Each way is followed on its own, so that it never turns back
     /// through a shared helper, and a hub is counted and not followed.
     pub fn radius(&self, targets: &[NodeId], depth: usize, direction: Direction) -> Radius {
@@ -250,6 +217,7 @@ impl Graph {
         };
         let mut walk = Walk {
             graph: self,
+            intake: Intake::default(),
             steps: Vec::new(),
             edges: FxHashSet::default(),
             reached: starts().collect(),
@@ -274,38 +242,9 @@ impl Graph {
             }
         }
         Radius {
+            unlisted: walk.intake.left_out,
             steps: walk.ranked(),
             unexplored,
         }
-    }
-
-    /// The nearest `limit` tests that reach any of the symbols, and how many were found in all.
-    /// A test is a function of test code that no other function calls.
-    pub fn tests_reaching(&self, symbols: &[Symbol], limit: usize) -> (Vec<Symbol>, usize) {
-        let mut queue: Vec<NodeId> = symbols.iter().map(|symbol| symbol.node).collect();
-        let mut seen: FxHashSet<NodeId> = queue.iter().copied().collect();
-        let (mut tests, mut next) = (Vec::new(), 0);
-        while let Some(&id) = queue.get(next).filter(|_| next < TEST_SEARCH) {
-            next += 1;
-            let node = self.node(id);
-            // Most callers of a busy slot mean another of its fillers.
-            if node.slot && next > symbols.len() && self.is_hub(id) {
-                continue;
-            }
-            let callers = self.links(id, Direction::In);
-            let is_called = callers
-                .iter()
-                .any(|edge| edge.kind != EdgeKind::Use && edge.source != id);
-            if node.is_test && is_callable(node.kind) && !is_called {
-                tests.push(id);
-            }
-            queue.extend(
-                callers
-                    .iter()
-                    .map(|edge| edge.source)
-                    .filter(|&caller| seen.insert(caller)),
-            );
-        }
-        (self.symbols(tests.iter().copied().take(limit)), tests.len())
     }
 }

@@ -3,8 +3,8 @@
 use rustc_hash::FxHashSet;
 
 use super::dictionary::{Match, Wanted, has_piece, words};
-use super::{Graph, Node, NodeId, NodeKind, file_standing, id, map, split_line};
-use crate::index::Named;
+use super::{Graph, Node, NodeId, NodeKind, Sort, file_standing, id, map, split_line};
+use crate::index::{Named, Sorts};
 use crate::workspace::paths;
 
 /// How many nodes of one grade of match are loaded. Past it, the most used are preferred.
@@ -19,8 +19,7 @@ pub struct Query<'a> {
     /// A name, a tail of an ID, or words. Empty matches all.
     pub text: &'a str,
     pub limit: usize,
-    pub kind: Option<NodeKind>,
-    pub tag: Option<&'a str>,
+    pub sort: Sort<'a>,
     /// The file or folder to search in; empty for all.
     pub path: &'a str,
     /// Ranks by nearness to this node.
@@ -29,9 +28,7 @@ pub struct Query<'a> {
 
 impl Query<'_> {
     fn admits(&self, node: &Node) -> bool {
-        self.kind.is_none_or(|kind| kind == node.kind)
-            && self.tag.is_none_or(|tag| tag == node.tag)
-            && paths::is_within(&node.file.path, self.path)
+        self.sort.fits(node) && paths::is_within(&node.file.path, self.path)
     }
 }
 
@@ -39,6 +36,7 @@ impl Query<'_> {
 struct Search<'g, 'q> {
     graph: &'g Graph,
     query: Query<'q>,
+    sorts: Sorts,
     /// The best first.
     found: Vec<NodeId>,
     seen: FxHashSet<NodeId>,
@@ -72,7 +70,8 @@ impl<'g> Search<'g, '_> {
             for (place, (_, named)) in batch.iter().enumerate() {
                 for id in named.nodes().filter(|id| !self.seen.contains(id)) {
                     let file = graph.file(id.file);
-                    if paths::is_within(&file.path, self.query.path) {
+                    if file.sorts.meets(self.sorts) && paths::is_within(&file.path, self.query.path)
+                    {
                         let standing = file_standing(file);
                         let uses = std::cmp::Reverse(graph.count_in(id));
                         candidates.push((
@@ -105,7 +104,7 @@ impl<'g> Search<'g, '_> {
         let graph = self.graph;
         let dotted = text.rsplit_once('.').filter(|(_, name)| !name.is_empty());
         let is_path = dotted.is_some() && graph.languages().claims(text) || text.contains('/');
-        if is_path || self.query.kind == Some(NodeKind::File) {
+        if is_path || self.query.sort.kind == Some(NodeKind::File) {
             self.take_files(text);
         }
         // Each way to read it as an owner and a name: "table read row" may be `Table.read_row`.
@@ -120,21 +119,29 @@ impl<'g> Search<'g, '_> {
             .filter_map(|(owner, name)| Some((owner, Wanted::new(name)?)))
             .collect();
         for (owner, wanted) in &readings {
-            let mut names = if self.is_full() {
+            if self.is_full() {
                 return;
-            } else {
-                wanted.prefixed(graph)
-            };
+            }
+            let mut names = wanted.prefixed(graph);
             names.retain(|(grade, _)| owner.is_empty() || *grade <= Match::Restyled);
             self.take_names(names, owner);
         }
-        for (owner, wanted) in &readings {
-            let names = if self.is_full() {
-                return;
-            } else {
-                wanted.within(graph)
+        if self.is_full() || readings.is_empty() {
+            return;
+        }
+        let mut within = graph.sift_names(|block| {
+            let matches = |(reading, (_, wanted)): (usize, &(_, Wanted))| {
+                let matches = wanted.within(block).into_iter();
+                matches.map(move |(grade, place)| ((reading, grade), place))
             };
-            self.take_names(names, owner);
+            readings.iter().enumerate().flat_map(matches).collect()
+        });
+        for (reading, (owner, _)) in readings.iter().enumerate() {
+            let names = within.extract_if(.., |((of, _), _)| *of == reading);
+            self.take_names(
+                names.map(|((_, grade), named)| (grade, named)).collect(),
+                owner,
+            );
         }
         if let Some((owner, wanted)) = readings.first().filter(|_| self.found.is_empty()) {
             self.take_names(wanted.near(graph), owner);
@@ -173,10 +180,12 @@ impl<'g> Search<'g, '_> {
     fn take_all(&mut self) {
         let graph = self.graph;
         let is_listed = |node: &Node| {
-            self.query.admits(node) && (node.kind != NodeKind::File || self.query.kind.is_some())
+            self.query.admits(node)
+                && (node.kind != NodeKind::File || self.query.sort.kind.is_some())
         };
         let files = graph.foremost_files(self.query.path).into_iter();
         let listed = files
+            .filter(|(_, file)| file.sorts.meets(self.sorts))
             .flat_map(|(file, _)| graph.nodes_in(file))
             .filter(is_listed);
         self.take(listed.take(map::WEIGHED.max(self.query.limit)).collect());
@@ -192,14 +201,12 @@ impl Graph {
             .iter()
             .any(|(_, language)| language.tag == parts.tag);
         let text = if is_tag { parts.name } else { query.text }.replace("::", ".");
-        let tag = query.tag.or(is_tag.then_some(parts.tag));
-        let query = Query {
-            tag,
-            ..query.clone()
-        };
+        let mut query = query.clone();
+        query.sort.tag = query.sort.tag.or(is_tag.then_some(parts.tag));
         let mut search = Search {
             graph: self,
             query: query.clone(),
+            sorts: self.sorts(query.sort),
             found: Vec::new(),
             seen: FxHashSet::default(),
         };
@@ -244,7 +251,7 @@ impl Graph {
         let mut results = attempts.map(|(text, tag)| {
             self.search(&Query {
                 text,
-                tag,
+                sort: Sort { kind: None, tag },
                 limit: NEAREST,
                 ..Query::default()
             })

@@ -8,6 +8,7 @@ use spectackle_langspecs::LanguageId;
 use spectackle_resolvers::{EdgeKind, FileId};
 
 use super::reads::Reads;
+use super::sorts::Sorts;
 use super::store::{Blob, stored_as_bitcode};
 use super::table::Table;
 use crate::workspace::stamp::Stamp;
@@ -31,6 +32,7 @@ pub struct File {
     pub hit_limit: bool,
     /// How many nodes it has, its own included.
     pub nodes: u32,
+    pub sorts: Sorts,
     pub(super) has_warnings: bool,
     /// Edits have shifted its definitions, so the key table knows its keys but not their places.
     pub(super) renumbered: bool,

@@ -130,22 +130,9 @@ impl<'a> Named<'a> {
 }
 
 impl NameBlock {
-    /// The names, with a line feed before and after each.
-    pub fn text(&self) -> &str {
-        &self.text
-    }
-
-    /// [`Self::text`] in ASCII lower case.
+    /// The names in ASCII lower case, with a line feed before and after each.
     pub fn folded(&self) -> &str {
         self.folded.get_or_init(|| self.text.to_ascii_lowercase())
-    }
-
-    pub fn len(&self) -> usize {
-        self.ends.len()
-    }
-
-    pub fn is_empty(&self) -> bool {
-        self.ends.is_empty()
     }
 
     pub fn get(&self, place: usize) -> Named<'_> {
@@ -160,16 +147,13 @@ impl NameBlock {
     }
 
     pub fn iter(&self) -> impl Iterator<Item = Named<'_>> {
-        (0..self.len()).map(|place| self.get(place))
+        (0..self.ends.len()).map(|place| self.get(place))
     }
 
-    /// The name at this offset of the text. A line feed counts with the name after it.
-    pub fn at_offset(&self, offset: usize) -> Named<'_> {
-        self.get(
-            self.ends
-                .partition_point(|&(end, _)| end as usize <= offset)
-                .min(self.len() - 1),
-        )
+    /// The place of the name that holds this offset of the text.
+    pub fn place_at(&self, offset: usize) -> usize {
+        self.ends
+            .partition_point(|&(end, _)| end as usize <= offset)
     }
 
     /// The names from the first that `is_before` does not hold for.
@@ -179,8 +163,8 @@ impl NameBlock {
     ) -> impl Iterator<Item = Named<'_>> {
         let start = self
             .ends
-            .partition_point(|&(end, _)| is_before(self.at_offset(end as usize - 1).name));
-        (start..self.len()).map(|place| self.get(place))
+            .partition_point(|&(end, _)| is_before(self.get(self.place_at(end as usize - 1)).name));
+        (start..self.ends.len()).map(|place| self.get(place))
     }
 }
 

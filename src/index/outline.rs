@@ -9,6 +9,7 @@ use spectackle_resolvers::{FileId, Links, NodeKind};
 
 use super::manifest::File;
 use super::names::{NameRow, owner_hash};
+use super::sorts::Sorts;
 use super::store::stored_as_bitcode;
 
 /// A node. It stays the same while edits leave the definition's name and scope alone.
@@ -50,6 +51,13 @@ pub struct Node<'a> {
     /// The tree holds only this declaration, so no edge leads here.
     pub declared_only: bool,
     pub is_test: bool,
+}
+
+impl<'a> Node<'a> {
+    /// The last part of its owner: a member's type, or else its namespace.
+    pub fn parent_name(&self) -> &'a str {
+        self.owner.rsplit('.').next().unwrap_or_default()
+    }
 }
 
 #[derive(Encode, Decode)]
@@ -108,6 +116,14 @@ impl Outline {
 
     pub fn len(&self) -> usize {
         self.entries.len()
+    }
+
+    pub fn sorts(&self) -> Sorts {
+        let nodes = || self.entries.iter().map(|entry| entry.node);
+        Sorts::new(
+            nodes().map(|node| node.kind),
+            nodes().map(|node| node.language),
+        )
     }
 
     pub fn place_of(&self, identity: u32) -> Option<usize> {

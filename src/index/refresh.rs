@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use rusqlite::ErrorCode;
 
-use super::ignores;
+use super::checkouts;
 use super::manifest::Manifest;
 use super::progress::{Phase, Recorder};
 use super::snapshot::{Build, State};
@@ -151,7 +151,7 @@ impl Refresh<'_> {
 
     /// A new worktree starts from the main checkout's cache, since most of its files are the same.
     fn seeded(&self, lock: &Lock) -> Option<Arc<State>> {
-        let main = Workspace::open(ignores::in_main_checkout(self.workspace.root())?)
+        let main = Workspace::open(checkouts::in_main_checkout(self.workspace.root())?)
             .ok()?
             .cache_dir();
         if dunce::canonicalize(&main).ok()?

@@ -1,7 +1,9 @@
 //! The index at one moment: its files, nodes and names.
 
+use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, OnceLock};
 
+use rayon::prelude::*;
 use spectackle_langspecs::{Facts, Languages};
 use spectackle_resolvers::{FileId, NodeKind, Warning};
 
@@ -12,6 +14,12 @@ use super::postings::Postings;
 use super::store::Source;
 use super::wiring::Wiring;
 use crate::workspace::paths;
+
+/// So many passes over the dictionary keep only the blocks that they pick from. Fresh memory for
+/// all of a large one costs more than decoding it, and one search takes at most two passes.
+const PASSING_SIFTINGS: usize = 2;
+/// Fewer blocks are sifted sooner than another thread wakes.
+const BLOCKS_FOR_A_THREAD: usize = 512;
 
 /// The languages in use, and a hash of all that decides what they make of a file.
 pub(super) struct Build {
@@ -27,6 +35,7 @@ pub(super) struct State {
     /// Whether all of it is in the database.
     pub saved: bool,
     ranks: OnceLock<Vec<u32>>,
+    siftings: AtomicUsize,
 }
 
 impl State {
@@ -42,6 +51,7 @@ impl State {
             build,
             saved,
             ranks: OnceLock::new(),
+            siftings: AtomicUsize::new(0),
         })
     }
 
@@ -209,8 +219,9 @@ impl Snapshot {
     pub fn names_with_prefix<'a>(&'a self, prefix: &str) -> impl Iterator<Item = Named<'a>> {
         let is_before = move |name: &str| names::compare_folded(name, prefix).is_lt();
         let start = self.state.manifest.names.place(|first| is_before(first));
-        let blocks = (start..self.name_block_count()).map(|place| self.name_block(place));
+        let blocks = self.state.manifest.names.blocks[start..].iter();
         blocks
+            .map(|block| block.get::<NameBlock>(&self.state.source))
             .flat_map(move |block| block.skipping(is_before))
             .take_while(move |named| {
                 named
@@ -221,18 +232,28 @@ impl Snapshot {
             })
     }
 
-    /// The whole dictionary, in order. Files' own nodes are not in it.
-    pub fn name_blocks(&self) -> impl Iterator<Item = &NameBlock> {
-        (0..self.name_block_count()).map(|place| self.name_block(place))
-    }
-
-    pub fn name_block_count(&self) -> usize {
-        self.state.manifest.names.blocks.len()
-    }
-
-    /// One block of the dictionary, for a scan on several threads.
-    pub fn name_block(&self, place: usize) -> &NameBlock {
-        self.state.manifest.names.blocks[place].get(&self.state.source)
+    /// The names that `sift` picks from each block of the dictionary, by their places in it, each
+    /// with what it says of them. Files' own nodes are not in the dictionary.
+    pub fn sift_names<T: Send>(
+        &self,
+        sift: impl Fn(&NameBlock) -> Vec<(T, usize)> + Sync,
+    ) -> Vec<(T, Named<'_>)> {
+        let source = &*self.state.source;
+        let keeps = self.state.siftings.fetch_add(1, Ordering::Relaxed) >= PASSING_SIFTINGS;
+        let blocks = self.state.manifest.names.blocks.par_iter();
+        let picks = blocks
+            .with_min_len(BLOCKS_FOR_A_THREAD)
+            .flat_map_iter(|block| {
+                let picked = match keeps {
+                    true => sift(block.get(source)),
+                    false => block.peek(source, &sift),
+                };
+                let named = move |place| block.get::<NameBlock>(source).get(place);
+                picked
+                    .into_iter()
+                    .map(move |(said, place)| (said, named(place)))
+            });
+        picks.collect()
     }
 
     /// Borders that will fail when the program is built or run, ordered by path.

@@ -9,7 +9,8 @@ use std::time::SystemTime;
 use parking_lot::Mutex;
 use rayon::prelude::*;
 
-use super::ignores::{self, GIT, IGNORE_FILE, Ignores};
+use super::checkouts::{GIT, is_linked_worktree};
+use super::ignores::{IGNORE_FILE, Ignores};
 use super::manifest::Skip;
 use super::watch::Watcher;
 use crate::error::{IoContext, Result};
@@ -206,7 +207,7 @@ impl<'a> Walk<'a> {
         holds: impl Fn(&str) -> bool,
     ) -> Option<Option<Ignores>> {
         if holds(GIT) {
-            if folder != self.workspace.root() && ignores::is_linked_worktree(folder) {
+            if folder != self.workspace.root() && is_linked_worktree(folder) {
                 return None;
             }
             ignores = Some(Ignores::of_repository(folder, &|file| {

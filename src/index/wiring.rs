@@ -237,13 +237,12 @@ impl Wiring {
         &[]
     }
 
-    /// Edges by kind, then unresolved sites.
-    pub fn counts(&self) -> ([u64; EdgeKind::ALL.len()], u64) {
+    pub fn edges_by_kind(&self) -> [u64; EdgeKind::ALL.len()] {
         let mut edges = [0; EdgeKind::ALL.len()];
         self.wires
             .iter()
             .for_each(|wire| edges[wire.kind as usize] += 1);
-        (edges, self.unresolved.len() as u64)
+        edges
     }
 
     /// What the file adds to the table of mentions. Lines play no part, so most edits change none.

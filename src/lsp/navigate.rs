@@ -3,7 +3,7 @@
 use lsp_types::{GotoDefinitionParams, GotoDefinitionResponse, Location, ReferenceParams};
 
 use super::cursor::{Cursor, distinct};
-use super::reach::{self, bodies, stubs};
+use super::reach::{bodies, stubs};
 use super::view::{Moment, View};
 use crate::error::Result;
 use crate::graph::{EdgeKind, NodeId};
@@ -29,7 +29,7 @@ fn jump(locations: impl IntoIterator<Item = Result<Location>>) -> Jump {
 /// Whether a place in `file` is the server's to give to someone whose cursor is here.
 fn is_served(view: &View, cursor: &Cursor, file: FileId) -> bool {
     let language = |file| view.graph.file(file).language;
-    !view.cross_only() || !reach::are_akin(&view.graph, language(cursor.file), language(file))
+    !view.cross_only() || !view.graph.are_akin(language(cursor.file), language(file))
 }
 
 pub(super) fn definition(moment: &Moment, params: &GotoDefinitionParams) -> Jump {

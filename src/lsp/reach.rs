@@ -4,38 +4,17 @@ use std::collections::VecDeque;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::graph::{Direction, Edge, EdgeKind, Goal, Graph, NodeId, NodeKind, is_callable};
-use crate::index::LanguageId;
+use crate::graph::{Direction, Edge, Goal, Graph, NodeId, NodeKind, Sort};
 use crate::render::is_from_stub;
 
 /// A border further off than this many hops, or nodes searched, says little about a symbol.
 const BORDER_HOPS: usize = 4;
 const BORDER_SEARCH: usize = 2000;
 
-/// Whether one language's own server would know both.
-pub(super) fn are_akin(graph: &Graph, one: LanguageId, other: LanguageId) -> bool {
-    let binding = |language| graph.languages().get(language).binding;
-    binding(one) == binding(other)
-}
-
 /// Whether an edge leaves what one language's own server follows.
 pub(super) fn crosses(graph: &Graph, edge: &Edge) -> bool {
     let language = |node| graph.node(node).language;
-    edge.kind.crosses_border() || !are_akin(graph, language(edge.source), language(edge.target))
-}
-
-/// Whether control may pass along an edge.
-pub(super) fn runs(graph: &Graph, edge: &Edge) -> bool {
-    match edge.kind {
-        EdgeKind::Include => false,
-        EdgeKind::Impl => true,
-        _ => {
-            let target = graph.node(edge.target);
-            is_callable(target.kind)
-                || edge.kind != EdgeKind::Use
-                    && !matches!(target.kind, NodeKind::Type | NodeKind::Constant)
-        }
-    }
+    edge.kind.crosses_border() || !graph.are_akin(language(edge.source), language(edge.target))
 }
 
 /// The edges from a stub to its bodies.
@@ -60,7 +39,7 @@ pub(super) fn nearest_border(graph: &Graph, start: NodeId, way: Direction) -> Op
     let mut seen = FxHashSet::from_iter([start]);
     while let Some((node, chain)) = queue.pop_front() {
         let links = graph.links(node, way);
-        for edge in links.into_iter().filter(|edge| runs(graph, edge)) {
+        for edge in links.into_iter().filter(|edge| graph.is_flow(edge)) {
             let longer = || [&chain[..], &[edge]].concat();
             if edge.kind.crosses_border() {
                 let mut chain = longer();
@@ -80,17 +59,9 @@ pub(super) fn nearest_border(graph: &Graph, start: NodeId, way: Direction) -> Op
 
 /// A shortest chain to each kernel that the nodes reach, the nearest first.
 pub(super) fn chains_to_kernels(graph: &Graph, starts: &[NodeId]) -> Vec<Vec<Edge>> {
-    if !has_launches(graph) {
-        return Vec::new();
-    }
-    let chains = graph.chains(starts, &Goal::Kind(NodeKind::Kernel), Direction::Out);
+    let chains = graph.chains(starts, &Goal::Each(Sort::KERNELS), Direction::Out);
     let edges = |chain: Vec<crate::graph::Step>| chain.iter().map(|step| step.edge).collect();
-    chains.into_iter().map(edges).collect()
-}
-
-/// Most trees have no kernel, and are spared the search.
-fn has_launches(graph: &Graph) -> bool {
-    graph.totals().edges_by_kind[EdgeKind::Launch as usize] > 0
+    chains.found.into_iter().map(edges).collect()
 }
 
 /// Up to `limit` nearest kernels of all that `starts` reach, in one pass down and one pass up.
@@ -100,7 +71,7 @@ pub(super) fn nearest_kernels(
     limit: usize,
 ) -> FxHashMap<NodeId, Vec<NodeId>> {
     let mut found = FxHashMap::<NodeId, Vec<NodeId>>::default();
-    if !has_launches(graph) {
+    if graph.files_with(Sort::KERNELS).next().is_none() {
         return found;
     }
     let mut callers: FxHashMap<NodeId, Vec<NodeId>> =
@@ -112,7 +83,7 @@ pub(super) fn nearest_kernels(
             up.push_back((node, node));
             continue;
         }
-        for edge in graph.edges_out(node).filter(|edge| runs(graph, edge)) {
+        for edge in graph.edges_out(node).filter(|edge| graph.is_flow(edge)) {
             let known = callers.entry(edge.target).or_insert_with(|| {
                 down.push_back(edge.target);
                 Vec::new()

@@ -8,10 +8,10 @@ use lsp_types::{
 };
 use rustc_hash::FxHashMap;
 
-use super::reach::{is_at_border, runs};
+use super::reach::is_at_border;
 use super::view::{Moment, View};
 use crate::error::Result;
-use crate::graph::{Direction, Edge, Lookup, Node, NodeId, NodeKind, Query, is_callable};
+use crate::graph::{Direction, Lookup, Node, NodeId, NodeKind, Query, is_callable};
 use crate::index::DefFlags;
 
 /// How many matches a search gives, and how many are sifted for those at a border.
@@ -181,12 +181,9 @@ fn calls<T>(
         let Some(Lookup::One(symbol)) = id.map(|id| graph.lookup(id)) else {
             return Ok(None);
         };
-        let edges: Vec<Edge> = match way {
-            Direction::In => graph.edges_in(symbol.node).collect(),
-            _ => graph.edges_out(symbol.node).collect(),
-        };
+        let edges = graph.edges(symbol.node, way);
         let (mut order, mut sites) = (Vec::new(), FxHashMap::<NodeId, Vec<Range>>::default());
-        for edge in edges.iter().filter(|e| runs(graph, e) && view.serves(e)) {
+        for edge in edges.iter().filter(|e| graph.is_flow(e) && view.serves(e)) {
             let ranges = sites.entry(way.far(edge)).or_insert_with(|| {
                 order.push(way.far(edge));
                 Vec::new()

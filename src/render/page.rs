@@ -11,6 +11,7 @@ use crate::error::Result;
 use crate::graph::Lookup;
 use crate::rules::{Rule, Source};
 use crate::tools::Call;
+use crate::tools::code::shortened;
 
 /// How much of a node's source the page holds.
 const SOURCE_LINES: u32 = 300;
@@ -21,13 +22,11 @@ fn listing(node: &Vertex, source: &Source) -> String {
     let mut out = String::from("<pre>");
     for number in node.start..=last {
         let line = String::from_utf8_lossy(source.lines(number, number));
-        let line = line.trim_end();
-        let shown = &line[..line.floor_char_boundary(LINE_BYTES)];
-        let cut = if shown.len() < line.len() { "…" } else { "" };
+        let shown = shortened(line.trim_end(), LINE_BYTES);
         writeln!(
             out,
-            "<span data-line=\"{number}\">{}{cut}</span>",
-            escaped(shown)
+            "<span data-line=\"{number}\">{}</span>",
+            escaped(&shown)
         )
         .unwrap_or(());
     }

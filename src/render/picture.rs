@@ -192,8 +192,24 @@ impl Picture {
                 _ => {}
             }
         }
+        if matches!(records.last(), Some(Record::Cursor { .. })) {
+            picture.drop_last_strays();
+        }
         picture.list_tags();
         picture
+    }
+
+    /// A page that was cut can end with nodes whose edges are on the next one.
+    fn drop_last_strays(&mut self) {
+        let linked = self
+            .links
+            .iter()
+            .map(|link| link.source.max(link.target))
+            .max();
+        let targets = self.nodes.iter().rposition(|node| node.is_target);
+        if let Some(last) = linked.and(linked.max(targets)) {
+            self.nodes.truncate(last + 1);
+        }
     }
 
     /// Every symbol of the graph, with one link for each pair and kind.

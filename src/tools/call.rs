@@ -1,6 +1,7 @@
 //! One call of a tool: its arguments, its caller, and the workspace that it runs in.
 
 use std::cell::{OnceCell, RefCell};
+use std::rc::Rc;
 use std::sync::Arc;
 
 use serde_json::Value;
@@ -47,6 +48,13 @@ impl Caller {
     }
 }
 
+/// What a call has learnt of the tree, which the tools that it runs share.
+#[derive(Default)]
+struct Seen {
+    graph: OnceCell<Graph>,
+    contexts: OnceCell<Vec<String>>,
+}
+
 /// All that a tool is given. Calls run in parallel, each on one thread.
 pub struct Call<'a> {
     pub service: &'a Service,
@@ -55,21 +63,21 @@ pub struct Call<'a> {
     /// The tool's name; empty outside a tool.
     pub tool: &'a str,
     pub args: Args,
-    graph: OnceCell<Graph>,
+    seen: Rc<Seen>,
     pub(super) question: RefCell<Option<Question>>,
 }
 
 impl<'a> Call<'a> {
     /// A call without a tool or arguments, for a face that uses the layers directly.
     pub fn new(service: &'a Service, session: Arc<Session>, caller: &'a Caller) -> Self {
-        let (graph, question) = Default::default();
+        let (seen, question) = Default::default();
         Self {
             service,
             session,
             caller,
             tool: "",
             args: Args::default(),
-            graph,
+            seen,
             question,
         }
     }
@@ -90,19 +98,23 @@ impl<'a> Call<'a> {
 
     /// The graph as the disk has it. The first use in a call brings the index up to date.
     pub fn graph(&self) -> Result<&Graph> {
-        if let Some(graph) = self.graph.get() {
+        if let Some(graph) = self.seen.graph.get() {
             return Ok(graph);
         }
         let graph = self.session.graph()?;
-        Ok(self.graph.get_or_init(|| graph))
+        Ok(self.seen.graph.get_or_init(|| graph))
     }
 
     /// The folders that hold a `.spectackle` folder. A one-shot call indexes nothing for this.
     pub fn contexts(&self) -> Result<Vec<String>> {
-        if self.graph.get().is_some() || self.service.options().resident {
+        if self.seen.graph.get().is_some() || self.service.options().resident {
             return Ok(self.graph()?.contexts().to_vec());
         }
-        crate::index::contexts(self.workspace())
+        if let Some(contexts) = self.seen.contexts.get() {
+            return Ok(contexts.clone());
+        }
+        let contexts = crate::index::contexts(self.workspace())?;
+        Ok(self.seen.contexts.get_or_init(|| contexts).clone())
     }
 
     /// The versioned files at one moment.
@@ -197,6 +209,7 @@ impl<'a> Call<'a> {
         (tool.run)(&Self {
             tool: tool.name,
             args,
+            seen: self.seen.clone(),
             ..inner
         })
     }
@@ -216,8 +229,7 @@ impl<'a> Call<'a> {
     /// What every topic has that bears on some code. A topic whose files are broken says so, and
     /// does not take the answer about the code with it.
     pub fn follow(&self, reach: &Reach) -> Vec<Record> {
-        let warn =
-            |error: Error| vec![Record::warning(error.code, &error.subject, error.message())];
+        let warn = |error: Error| vec![Record::warning_of(&error)];
         TOPICS
             .iter()
             .flat_map(|topic| topic.follow(self, reach).unwrap_or_else(warn))

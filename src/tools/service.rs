@@ -202,9 +202,7 @@ impl Service {
             // The tool has done its work by now, so a failure here must not hide its result.
             let riders = call
                 .gather(|topic| topic.after(&call))
-                .unwrap_or_else(|error| {
-                    vec![Record::warning(error.code, &error.subject, error.message())]
-                });
+                .unwrap_or_else(|error| vec![Record::warning_of(&error)]);
             let cursor = answer
                 .records
                 .pop_if(|last| matches!(last, Record::Cursor { .. }));

@@ -81,6 +81,13 @@ fn a_cut_is_told_and_a_refusal_draws_nothing() {
     );
     let all = project.ok(&["get", "core", "--format", "mermaid", "--budget", "99999"]);
     assert_eq!(all.matches(":::lang").count(), 121);
+    for budget in ["150", "170", "190"] {
+        let page = project.ok(&["get", "core", "--format", "mermaid", "--budget", budget]);
+        assert_eq!(
+            page.matches(":::lang").count(),
+            page.matches("-->").count() + 1
+        );
+    }
     let refused = project.run(&["get", "absent", "--format", "html"]).exits(1);
     assert_eq!(refused.says("NOTFOUND").stdout, "");
 }

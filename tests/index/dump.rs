@@ -82,7 +82,7 @@ pub fn dump(snapshot: &Snapshot) -> Vec<String> {
                 .map(|(file, at)| format!("unresolved {name} {count} {} {at:?}", path(file))),
         );
     }
-    for named in snapshot.name_blocks().flat_map(|block| block.iter()) {
+    for named in snapshot.names_with_prefix("") {
         let nodes: Vec<_> = snapshot.named(named.name).into_iter().map(id).collect();
         assert_eq!(nodes.len(), named.nodes().len());
         lines.push(format!("name {} {nodes:?}", named.name));

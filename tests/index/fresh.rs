@@ -205,7 +205,8 @@ fn names_are_found_by_prefix_across_blocks() {
         (0..6000).map(|number| format!("int {}_{number:04};\n", ["valve", "Valve"][number % 2]));
     project.write("many.c", names.collect::<String>());
     let snapshot = open(project.root(), false).snapshot().unwrap();
-    assert!(snapshot.name_block_count() > 2);
+    let firsts = snapshot.sift_names(|_| vec![((), 0)]);
+    assert!(firsts.len() > 2);
     let found = |prefix| {
         snapshot
             .names_with_prefix(prefix)

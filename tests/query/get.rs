@@ -226,11 +226,23 @@ fn a_site_in_an_unrelated_language_is_no_possible_caller() {
         //- door.go
         package door
         func unlock() {}
+        //- door.py
+        def enter(door): door.bolt()
+        //- door.ts
+        class Door { bolt() {} }
+        //- door.js
+        function enter(door) { door.bolt(); }
+        //- gate.js
+        class Gate { bolt() {} }
         ",
     );
     assert_eq!(
         project.run(&["get", "c:unlock"]).records("?"),
         ["? unlock 1 door.c:2"]
+    );
+    assert_eq!(
+        project.run(&["get", "Door.bolt"]).records("?"),
+        ["? bolt 1 door.js:1"]
     );
     assert!(
         project

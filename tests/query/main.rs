@@ -7,7 +7,9 @@ mod cli;
 mod examples;
 mod find;
 mod get;
+mod hostile;
 mod ids;
+mod large;
 mod server;
 mod setup;
 

@@ -65,6 +65,14 @@ impl Blob {
             .expect("a blob is read as the type that it was written as")
     }
 
+    /// What `look` makes of the value, which is not kept unless it was there already.
+    pub fn peek<T: Stored, R>(&self, source: &Source, look: impl FnOnce(&T) -> R) -> R {
+        match self.value.get() {
+            Some(_) => look(self.get(source)),
+            None => look(&source.load(self)),
+        }
+    }
+
     /// Hands out the decoded value, to be freed. The blob must be in the database.
     pub fn unload(&mut self) -> impl Send + use<> {
         std::mem::take(&mut self.value)

@@ -57,10 +57,15 @@ impl Cache {
     /// Waits for the lock, and calls `waiting` first if another process has it.
     pub fn lock(&self, waiting: impl FnOnce()) -> io::Result<Lock> {
         let file = self.lock_file()?;
-        if let Err(TryLockError::WouldBlock) = file.try_lock() {
-            waiting();
+        // On Windows, locking a file that this handle has locked already waits for ever.
+        match file.try_lock() {
+            Err(TryLockError::WouldBlock) => {
+                waiting();
+                file.lock()?;
+            }
+            result => result?,
         }
-        file.lock().map(|()| Lock(file))
+        Ok(Lock(file))
     }
 
     fn lock_file(&self) -> io::Result<File> {

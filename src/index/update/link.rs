@@ -3,7 +3,7 @@
 use parking_lot::Mutex;
 use rayon::prelude::*;
 use spectackle_langspecs::Facts;
-use spectackle_resolvers::{FileId, Key, Linker};
+use spectackle_resolvers::{EdgeKind, FileId, Key, Linker};
 
 use super::Update;
 use super::tree::{Filed, ManifestTree};
@@ -13,6 +13,7 @@ use crate::index::outline::Outline;
 use crate::index::postings::Posting;
 use crate::index::progress::Phase;
 use crate::index::reads::{GROUP_SIZE, Reads};
+use crate::index::sorts::Sorts;
 use crate::index::store::{Blob, contained};
 use crate::index::table::Difference;
 use crate::index::wiring::Wiring;
@@ -31,8 +32,33 @@ struct Linked {
     outline: Blob,
     wiring: Blob,
     nodes: u32,
+    sorts: Sorts,
     has_warnings: bool,
     failed: bool,
+}
+
+/// One file's part of the tables and totals.
+#[derive(Default)]
+struct Share<'a> {
+    mentions: Vec<Posting>,
+    unresolved: Vec<Posting>,
+    names: Vec<NameRow<'a>>,
+    edges_by_kind: [u64; EdgeKind::ALL.len()],
+}
+
+impl<'a> Share<'a> {
+    fn of(id: FileId, facts: &'a Facts, outline: &Outline, wiring: &Wiring) -> Self {
+        Self {
+            mentions: wiring.mention_rows(id),
+            unresolved: wiring.unresolved_rows(id),
+            names: outline.name_rows(id, facts),
+            edges_by_kind: wiring.edges_by_kind(),
+        }
+    }
+
+    fn unresolved_sites(&self) -> u64 {
+        self.unresolved.iter().map(|row| u64::from(row.value)).sum()
+    }
 }
 
 struct Pass<'a> {
@@ -98,7 +124,8 @@ impl Update<'_> {
                     .as_mut()
                     .expect("it was linked");
                 (file.outline, file.wiring) = (linked.outline, linked.wiring);
-                (file.nodes, file.has_warnings) = (linked.nodes, linked.has_warnings);
+                (file.nodes, file.sorts) = (linked.nodes, linked.sorts);
+                file.has_warnings = linked.has_warnings;
                 if linked.failed {
                     file.unread = vec![(1, file.lines)];
                 }
@@ -144,7 +171,7 @@ impl<'a> Pass<'a> {
     /// `None` for a deleted file.
     fn link(&self, id: FileId) -> Option<(Linked, Vec<Key>)> {
         if self.manifest.get(id).is_none() {
-            self.account(id, None);
+            self.account(id, Share::default());
             return None;
         }
         let facts = self.tree.lasting_facts(id);
@@ -158,7 +185,7 @@ impl<'a> Pass<'a> {
         });
         let failed = result.is_none();
         let (outline, wiring, reads) = result.unwrap_or_default();
-        self.account(id, Some((facts, &outline, &wiring)));
+        self.account(id, Share::of(id, facts, &outline, &wiring));
         let Update {
             old,
             sink,
@@ -170,6 +197,7 @@ impl<'a> Pass<'a> {
         let linked = Linked {
             id,
             nodes: outline.len() as u32,
+            sorts: outline.sorts(),
             has_warnings: !wiring.warnings.is_empty(),
             failed,
             outline: sink.replace(known.map(|file| &file.outline), outline),
@@ -179,40 +207,34 @@ impl<'a> Pass<'a> {
     }
 
     /// Takes the file's old part out of the tables and totals, and puts the new one in.
-    fn account(&self, id: FileId, new: Option<(&'a Facts, &Outline, &Wiring)>) {
+    fn account(&self, id: FileId, new: Share<'a>) {
         let source = &*self.update.old.source;
-        let old = self.update.old.manifest.get(id).map(|file| {
-            (
-                file.facts.get(source),
-                file.outline.get(source),
-                file.wiring.get(source),
-            )
-        });
-        let rows = |side: Option<(&'a Facts, &Outline, &Wiring)>| {
-            let rows = side.map(|(facts, outline, wiring)| {
-                (
-                    wiring.mention_rows(id),
-                    wiring.unresolved_rows(id),
-                    outline.name_rows(id, facts),
-                    wiring.counts(),
+        let old = self
+            .update
+            .old
+            .manifest
+            .get(id)
+            .map_or_else(Share::default, |file| {
+                Share::of(
+                    id,
+                    file.facts.get(source),
+                    file.outline.get(source),
+                    file.wiring.get(source),
                 )
             });
-            rows.unwrap_or_default()
-        };
-        let (old, new) = (rows(old), rows(new));
-        let (mentions, unresolved, names) = (
-            Difference::between(old.0, new.0),
-            Difference::between(old.1, new.1),
-            Difference::between(old.2, new.2),
-        );
+        let mut totals = self.totals.lock();
+        for (kind, total) in totals.edges_by_kind.iter_mut().enumerate() {
+            *total = *total + new.edges_by_kind[kind] - old.edges_by_kind[kind];
+        }
+        totals.unresolved = totals.unresolved + new.unresolved_sites() - old.unresolved_sites();
+        drop(totals);
+
+        let mentions = Difference::between(old.mentions, new.mentions);
+        let unresolved = Difference::between(old.unresolved, new.unresolved);
+        let names = Difference::between(old.names, new.names);
         let mut differences = self.differences.lock();
         differences.mentions.extend(mentions);
         differences.unresolved.extend(unresolved);
         differences.names.extend(names);
-        let mut totals = self.totals.lock();
-        for (kind, total) in totals.edges_by_kind.iter_mut().enumerate() {
-            *total = *total + new.3.0[kind] - old.3.0[kind];
-        }
-        totals.unresolved = totals.unresolved + new.3.1 - old.3.1;
     }
 }

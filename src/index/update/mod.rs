@@ -118,8 +118,11 @@ impl Update<'_> {
         manifest.skipped.extend(skipped);
         manifest.skipped.sort_by(|a, b| a.path.cmp(&b.path));
         let path = |id: &u32| manifest.files[*id as usize].as_ref().map(|file| &file.path);
+        let has_new_files = manifest.order.len() > old.order.len();
         manifest.order.retain(|id| path(id).is_some());
-        manifest.order.sort_by_key(path);
+        if has_new_files {
+            manifest.order.sort_by_key(path);
+        }
         edited.sort_unstable();
         edited
     }

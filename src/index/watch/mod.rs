@@ -12,7 +12,8 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use parking_lot::Mutex;
 use rustc_hash::FxHashSet;
 
-use super::ignores::{GIT, IGNORE_FILE};
+use super::checkouts::GIT;
+use super::ignores::IGNORE_FILE;
 use crate::workspace::Workspace;
 
 #[cfg(target_os = "linux")]

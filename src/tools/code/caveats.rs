@@ -65,8 +65,8 @@ pub(super) fn about(graph: &Graph, symbol: &Symbol) -> Vec<Record> {
         .name
         .strip_prefix("operator")
         .is_some_and(|rest| rest.starts_with(|c: char| c != '_' && !c.is_alphanumeric()));
-    let is_special_member = node.kind == NodeKind::Method
-        && node.owner.rsplit('.').next() == Some(node.name.trim_start_matches('~'));
+    let is_special_member =
+        node.kind == NodeKind::Method && node.parent_name() == node.name.trim_start_matches('~');
     if (is_operator || is_special_member) && symbol.tag != "go" {
         records.push(Record::warning(
             "IMPLICIT",

@@ -1,5 +1,7 @@
 //! The impact radius as records, for `get` and for the packs that hold one.
 
+use rustc_hash::FxHashSet;
+
 use super::caveats;
 use super::layout::{self, BLOCK_STEPS, Blocks};
 use super::targets::Target;
@@ -52,7 +54,7 @@ pub fn impact_of(
 ) -> Result<Impact> {
     let graph = call.graph()?;
     let mut impact = Impact::default();
-    let mut seen = rustc_hash::FxHashSet::default();
+    let (mut seen, mut told) = (FxHashSet::default(), FxHashSet::default());
     for symbol in symbols {
         if !seen.insert(symbol.node) {
             continue;
@@ -72,7 +74,7 @@ pub fn impact_of(
             let unresolved = caveats::possible_users(graph, symbol.node);
             impact
                 .caveats
-                .extend(unresolved.filter(|record| !impact.caveats.contains(record)));
+                .extend(unresolved.filter(|record| told.insert(record.clone())));
             impact.reach.targets.push(symbol);
         }
     }
@@ -104,6 +106,13 @@ pub fn impact_of(
         let text = format!(
             "the radius is full, so {} of its nodes were not followed; narrow it with dir, depth or to",
             radius.unexplored
+        );
+        impact.caveats.push(Record::warning("CUT", "", text));
+    }
+    if radius.unlisted > 0 {
+        let text = format!(
+            "{} more sites use the targets; `spectackle export --format sites` lists all",
+            radius.unlisted
         );
         impact.caveats.push(Record::warning("CUT", "", text));
     }

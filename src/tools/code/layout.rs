@@ -12,7 +12,7 @@ const BRIEF_SIGNATURE: usize = 90;
 pub(super) const BLOCK_STEPS: usize = 6;
 
 /// `text`, cut to about `limit` bytes.
-pub(super) fn shortened(text: &str, limit: usize) -> String {
+pub fn shortened(text: &str, limit: usize) -> String {
     if text.len() <= limit {
         text.to_owned()
     } else {

@@ -8,11 +8,11 @@ mod show;
 mod targets;
 
 pub use impact::{Impact, impact, impact_of};
-pub use layout::{edge_record, node_record};
+pub use layout::{edge_record, node_record, shortened};
 
 use super::{Answer, Call, Record, Search, Topic};
 use crate::error::{Error, Result};
-use crate::graph::{self, Direction, NodeKind, Query};
+use crate::graph::{self, Direction, NodeKind, Query, Sort};
 
 const INSTRUCTIONS: &str = "\
 One symbol graph across languages (cgo, CUDA, Metal, assembly, FFI), always fresh. Before changing \
@@ -57,11 +57,13 @@ impl Topic for Code {
         let query = Query {
             text: search.query,
             limit: search.limit,
-            kind: kind.flatten(),
-            tag: search
-                .lang
-                .map(|word| targets::tag(graph, word))
-                .transpose()?,
+            sort: Sort {
+                kind: kind.flatten(),
+                tag: search
+                    .lang
+                    .map(|word| targets::tag(graph, word))
+                    .transpose()?,
+            },
             path: &search.path,
             focus: search
                 .focus

@@ -4,7 +4,7 @@ use super::layout::{self, Blocks};
 use super::targets::{self, Target};
 use super::{Impact, caveats, direction, folder, impact_of};
 use crate::error::{Error, Result};
-use crate::graph::{self, Direction, Goal, NodeKind, Symbol};
+use crate::graph::{self, Chains, Direction, Goal, NodeKind, Sort, Symbol};
 use crate::tools::{Answer, Call, Detail, Record};
 use crate::workspace::text;
 
@@ -39,8 +39,7 @@ fn source(call: &Call, symbol: &Symbol) -> Result<Vec<Vec<Record>>> {
 fn members(call: &Call, symbol: &Symbol) -> Result<Vec<Record>> {
     let graph = call.graph()?;
     let own = graph.node(symbol.node);
-    let is_member =
-        |node: &graph::Node| node.owner.rsplit('.').next() == Some(own.name) && node.id != own.id;
+    let is_member = |node: &graph::Node| node.parent_name() == own.name && node.id != own.id;
     let defined = graph
         .nodes_in(own.id.file)
         .filter(is_member)
@@ -61,16 +60,22 @@ fn members(call: &Call, symbol: &Symbol) -> Result<Vec<Record>> {
 }
 
 /// The goal that the `to` argument names, or the records that refuse it.
-fn goal(call: &Call, text: &str) -> Result<Result<Goal, Vec<Record>>> {
+fn goal<'a>(call: &Call, text: &'a str) -> Result<Result<Goal<'a>, Vec<Record>>> {
     let graph = call.graph()?;
     if let Some(kind) = graph::kind_named(text) {
-        return Ok(Ok(Goal::Kind(kind)));
+        return Ok(Ok(Goal::Each(Sort {
+            kind: Some(kind),
+            tag: None,
+        })));
     }
     let nodes =
         |symbols: &[Symbol]| Goal::Nodes(symbols.iter().map(|symbol| symbol.node).collect());
     Ok(
         match (Target::named(call, text)?, targets::tag(graph, text)) {
-            (_, Ok(tag)) if tag == text => Ok(Goal::Language(tag.to_owned())),
+            (_, Ok(tag)) if tag == text => Ok(Goal::Each(Sort {
+                kind: None,
+                tag: Some(text),
+            })),
             (Target::Symbol(file), _) if file.kind == NodeKind::File => {
                 Ok(nodes(&graph.outline(&file.file)))
             }
@@ -91,7 +96,10 @@ fn add_chains(call: &Call, impact: &mut Impact, goal: &Goal, to: &str) -> Result
         .iter()
         .map(|target| target.node)
         .collect();
-    let chains = graph.chains(&starts, goal, direction(call));
+    let Chains {
+        found: chains,
+        is_cut,
+    } = graph.chains(&starts, goal, direction(call));
     // A long chain has to fit the page, and its edges say more than the signatures along it.
     let detail = if call.detail() == Detail::Full {
         Detail::Full
@@ -115,7 +123,10 @@ fn add_chains(call: &Call, impact: &mut Impact, goal: &Goal, to: &str) -> Result
         );
         impact.caveats.push(Record::warning("CUT", to, text));
     }
-    if chains.is_empty() {
+    if is_cut {
+        let text = "the search ended early, so longer chains may exist; start further down, or name one end";
+        impact.caveats.push(Record::warning("CUT", to, text));
+    } else if chains.is_empty() {
         let way = match direction(call) {
             Direction::In => "comes from it",
             Direction::Out => "leads to it",
