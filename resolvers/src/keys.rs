@@ -1,7 +1,8 @@
 //! The keys under which a file's definitions are found, and those that an edit changes.
 
 use crate::engine::{Filing, children_key, rules_of};
-use crate::tree::{Key, folder};
+use crate::paths::folder;
+use crate::tree::Key;
 use crate::{borders, c, go};
 use rustc_hash::{FxHashMap, FxHasher};
 use spectackle_langspecs::{DefId, DefKind, Facts, Languages, Name};

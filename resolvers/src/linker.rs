@@ -1,7 +1,7 @@
 //! Links one file after another, and holds what their binders can share.
 
-use crate::engine::library::Library;
 use crate::engine::{Binder, rules_of};
+use crate::library::Library;
 use crate::links::{Links, Node, NodeKind};
 use crate::tree::{FileId, Key, Tree};
 use crate::{borders, c, go};
@@ -106,7 +106,7 @@ impl<'t> Linker<'t> {
             self.tree
                 .languages()
                 .get(language)
-                .data("library.toml")
+                .data(crate::library::FILE)
                 .ok()
                 .flatten()
                 .unwrap_or_default()

@@ -1,8 +1,8 @@
 //! What binding one file yields: its nodes, and the edges that its text gives rise to.
 
-use crate::tree::{DefRef, Key};
+use crate::tree::{DefRef, FileId, Key};
 use bitcode::{Decode, Encode};
-use spectackle_langspecs::{DefId, LanguageId, Position};
+use spectackle_langspecs::{DefId, Facts, LanguageId, Position};
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Links {
@@ -34,6 +34,26 @@ impl Links {
             0
         });
         (self.owners.len() - 1 - back) as u32
+    }
+
+    pub(crate) fn include(&mut self, from: FileId, included: FileId, import: u32, basis: Basis) {
+        self.edges.push(Edge {
+            source: from.def(DefId::FILE),
+            target: included.def(DefId::FILE),
+            kind: EdgeKind::Include,
+            basis,
+            via: Via::Import(import),
+        });
+    }
+
+    /// Makes `def` a prototype of its definitions, unless it is its own. Says whether it did.
+    pub(crate) fn announce(&mut self, def: DefRef, definitions: &[DefRef]) -> bool {
+        let is_prototype = definitions.first().is_some_and(|&first| first != def);
+        if is_prototype {
+            self.prototypes
+                .extend(definitions.iter().map(|&definition| (def.def, definition)));
+        }
+        is_prototype
     }
 
     /// Adds the edge from a slot to a function that fills it because of the definition `via`.
@@ -114,6 +134,24 @@ pub struct Edge {
     pub via: Via,
 }
 
+impl Edge {
+    /// Where in the linked file, whose facts these are, the edge's name stands, and that name.
+    pub fn site<'f>(&self, facts: &'f Facts) -> Option<(Position, &'f str)> {
+        match self.via {
+            Via::Site(index) => facts
+                .sites
+                .get(index as usize)
+                .map(|site| (site.at, facts.spelling(site))),
+            Via::Import(index) => facts
+                .imports
+                .get(index as usize)
+                .map(|import| (import.at, facts.text(import.path))),
+            Via::Declaration(def) => Some((facts.def(def).at, facts.text(facts.def(def).name))),
+            Via::Implied(_) => None,
+        }
+    }
+}
+
 /// What in the linked file an edge rests on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Encode, Decode)]
 pub enum Via {
@@ -183,6 +221,12 @@ pub enum Basis {
     Pattern,
     /// Only one definition bears the name.
     Name,
+}
+
+impl Basis {
+    pub(crate) fn of_guess(guessed: bool) -> Self {
+        if guessed { Self::Name } else { Self::Rule }
+    }
 }
 
 /// A border that will fail when the program is built or run.

@@ -1,11 +1,10 @@
 //! A tree whose facts are all at hand.
 
 use crate::keys::keys;
-use crate::links::{Edge, Via};
 use crate::tree::{DefRef, FileId, Key, Tree};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
-use spectackle_langspecs::{Facts, Languages, Position};
+use spectackle_langspecs::{Facts, Languages};
 
 pub struct MemoryTree<'l> {
     languages: &'l Languages,
@@ -54,23 +53,5 @@ impl Tree for MemoryTree<'_> {
 
     fn lookup(&self, key: Key) -> &[DefRef] {
         self.filed.get(&key).map_or(&[], SmallVec::as_slice)
-    }
-}
-
-impl Edge {
-    /// Where in the linked file, whose facts these are, the edge's name stands, and that name.
-    pub fn site<'f>(&self, facts: &'f Facts) -> Option<(Position, &'f str)> {
-        match self.via {
-            Via::Site(index) => facts
-                .sites
-                .get(index as usize)
-                .map(|site| (site.at, facts.spelling(site))),
-            Via::Import(index) => facts
-                .imports
-                .get(index as usize)
-                .map(|import| (import.at, facts.text(import.path))),
-            Via::Declaration(def) => Some((facts.def(def).at, facts.text(facts.def(def).name))),
-            Via::Implied(_) => None,
-        }
     }
 }

@@ -1,14 +1,16 @@
 //! Borders as data: which strings and declarations of one language mean which symbols of another.
 
 mod rows;
+mod validate;
 mod words;
 
 pub use rows::{
-    AttributeRow, Border, BorderEdge, CallRow, DefRow, ImportRow, LanguageRow, Mangling, PathRow,
-    StringRow,
+    AttributeRow, Border, BorderEdge, CallRow, DefRow, ImportRow, LanguageList, LanguageRow,
+    Mangling, PathRow, StringRow,
 };
 pub use words::{Extensions, Pattern, Words};
 
+use crate::spec::SpecFile;
 use crate::{Facts, Language, Name, Overlay, SpecError, Sym};
 use rustc_hash::FxHashSet;
 use smallvec::SmallVec;
@@ -35,12 +37,6 @@ static BUILT_IN: LazyLock<Vec<Border>> = LazyLock::new(|| {
     files.map(parse).into()
 });
 
-/// Whether a function of a standard library passes its string arguments on, as `snprintf` does.
-pub fn builds_strings(function: &str) -> bool {
-    let mut builders = include_str!("../../borders/string-builders.txt").lines();
-    builders.any(|builder| builder == function)
-}
-
 /// The built-in borders, and those of a workspace, which replace any of the same name.
 #[derive(Default)]
 pub struct Borders {
@@ -56,20 +52,15 @@ impl Borders {
             let Some(name) = name.and_then(|name| name.strip_suffix(".toml")) else {
                 continue;
             };
-            let mistake = |(offset, cause): (usize, String)| SpecError {
-                file: path.clone(),
-                line: 1 + text
-                    .bytes()
-                    .take(offset)
-                    .filter(|&byte| byte == b'\n')
-                    .count(),
-                cause,
+            let file = SpecFile {
+                path: path.clone().into(),
+                text: text.clone().into(),
+                built_in: false,
             };
-            let border: Border = toml::from_str(text).map_err(|error| {
-                let offset = error.span().map_or(0, |span| span.start);
-                mistake((offset, error.message().into()))
-            })?;
-            border.validate(languages).map_err(mistake)?;
+            let border: Border = file.parse()?;
+            border
+                .validate(languages)
+                .map_err(|(offset, cause)| file.error_at(offset, cause))?;
             own.push(Border {
                 name: name.into(),
                 ..border

@@ -5,7 +5,7 @@ use crate::{DefFlags, Language, Name};
 use serde::Deserialize;
 use toml::Spanned;
 
-const PLACEHOLDERS: [&str; 6] = [
+pub(super) const PLACEHOLDERS: [&str; 6] = [
     "{name}",
     "{lowercase}",
     "{owner}",
@@ -58,7 +58,7 @@ pub enum Mangling {
 
 /// Languages by name or by tag.
 #[derive(Debug, Deserialize)]
-pub struct LanguageList(Vec<Spanned<String>>);
+pub struct LanguageList(pub(super) Vec<Spanned<String>>);
 
 impl LanguageList {
     pub fn has(&self, language: &Language) -> bool {
@@ -66,7 +66,7 @@ impl LanguageList {
     }
 }
 
-fn names(word: &Spanned<String>, language: &Language) -> bool {
+pub(super) fn names(word: &Spanned<String>, language: &Language) -> bool {
     *word.get_ref() == language.name || *word.get_ref() == language.tag
 }
 
@@ -95,6 +95,19 @@ pub struct DefRow {
     /// Attributes that put a declaration into some builds only, so that it is not checked.
     #[serde(default)]
     pub conditions: Words,
+}
+
+impl DefRow {
+    /// Its `names`, with a value for each of the placeholders in their order.
+    pub fn filled_names(&self, values: [&str; PLACEHOLDERS.len()]) -> impl Iterator<Item = String> {
+        let fill = |text: String, (key, value): (&&str, &str)| text.replace(key, value);
+        self.names.iter().map(move |template| {
+            PLACEHOLDERS
+                .iter()
+                .zip(values)
+                .fold(template.get_ref().clone(), fill)
+        })
+    }
 }
 
 #[derive(Debug, Deserialize)]
@@ -192,6 +205,9 @@ pub struct ImportRow {
     pub languages: LanguageList,
     /// The dotted path that the modules hang from, if they are not imported themselves.
     pub under: Option<String>,
+    /// The extensions of files that only describe a native module.
+    #[serde(default)]
+    pub stubs: Extensions,
 }
 
 #[derive(Debug, Deserialize)]
@@ -200,11 +216,8 @@ pub struct LanguageRow {
     pub languages: LanguageList,
 }
 
-/// A byte offset into the border's file, and what is wrong there.
-type Mistake = (usize, String);
-
 impl Border {
-    fn def_rows(&self) -> impl Iterator<Item = &DefRow> {
+    pub(super) fn def_rows(&self) -> impl Iterator<Item = &DefRow> {
         [
             &self.definition,
             &self.export,
@@ -215,7 +228,7 @@ impl Border {
         .flatten()
     }
 
-    fn call_rows(&self) -> impl Iterator<Item = &CallRow> {
+    pub(super) fn call_rows(&self) -> impl Iterator<Item = &CallRow> {
         self.registration.iter().chain(&self.module_string)
     }
 
@@ -236,83 +249,5 @@ impl Border {
             .chain(of_strings)
             .chain(of_attributes);
         words.flat_map(Words::iter).chain(tables.map(Name::of))
-    }
-
-    /// The lists of the rows that use names.
-    fn source_languages(&self) -> impl Iterator<Item = &LanguageList> {
-        (self.string.iter().map(|row| &row.languages))
-            .chain(self.path.iter().map(|row| &row.languages))
-            .chain(self.attribute.iter().map(|row| &row.languages))
-            .chain(self.declaration.iter().map(|row| &row.languages))
-            .chain(self.import.iter().map(|row| &row.languages))
-            .chain(self.unbound.iter().map(|row| &row.languages))
-    }
-
-    pub(super) fn validate(&self, languages: &[Language]) -> Result<(), Mistake> {
-        let lists = (self.source_languages())
-            .chain(self.def_rows().map(|row| &row.languages))
-            .chain(self.call_rows().map(|row| &row.languages));
-        for word in lists.flat_map(|list| &list.0) {
-            if !languages.iter().any(|language| names(word, language)) {
-                let cause = format!(
-                    "unknown language `{}`; `spectackle languages` lists the names and tags",
-                    word.get_ref()
-                );
-                return Err((word.span().start, cause));
-            }
-        }
-        self.def_rows().try_for_each(DefRow::validate)?;
-
-        let at = |list: &LanguageList| list.0.first().map_or(0, |word| word.span().start);
-        let picks_nothing = |row: &&CallRow| {
-            row.calls.is_empty() && row.table.is_none() && !row.macros && row.paths.is_empty()
-        };
-        if let Some(row) = self.call_rows().find(picks_nothing) {
-            return Err((
-                at(&row.languages),
-                "this row needs `calls`, `table`, `macros` or `paths`".into(),
-            ));
-        }
-        let has_targets =
-            self.c_symbols || !self.definition.is_empty() || !self.registration.is_empty();
-        if let Some(list) = self.source_languages().next().filter(|_| !has_targets) {
-            let cause = "these names can mean nothing; add a [[definition]] or [[registration]] \
-                         row, or put `c_symbols = true` at the top";
-            return Err((at(list), cause.into()));
-        }
-        let has_modules = !self.module.is_empty() || !self.module_string.is_empty();
-        if let Some(row) = self.import.first().filter(|_| !has_modules) {
-            let cause = "[[import]] needs a [[module]] or [[module_string]] row";
-            return Err((at(&row.languages), cause.into()));
-        }
-        Ok(())
-    }
-}
-
-impl DefRow {
-    fn validate(&self) -> Result<(), Mistake> {
-        for Rename { pattern, .. } in &self.rename {
-            let cause = match pattern.regex() {
-                Ok(regex) if regex.captures_len() > 1 => continue,
-                Ok(_) => "the pattern needs a group, in parentheses, around the name".into(),
-                Err(error) => {
-                    let text = error.to_string();
-                    format!("bad pattern: {}", text.lines().last().unwrap_or_default())
-                }
-            };
-            return Err((pattern.text.span().start, cause));
-        }
-        for template in &self.names {
-            let strip = |text: String, placeholder: &&str| text.replace(placeholder, "");
-            if PLACEHOLDERS
-                .iter()
-                .fold(template.get_ref().clone(), strip)
-                .contains('{')
-            {
-                let cause = format!("unknown placeholder, expected {}", PLACEHOLDERS.join(" "));
-                return Err((template.span().start, cause));
-            }
-        }
-        Ok(())
     }
 }

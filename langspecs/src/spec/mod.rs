@@ -13,11 +13,11 @@ pub(crate) mod syntax;
 
 pub use language::{Binding, Language, LanguageId};
 pub use source::SpecError;
+pub(crate) use source::SpecFile;
 
 use crate::border::{self, Borders};
 use language::Content;
 use rustc_hash::FxHashMap;
-use source::SpecFile;
 
 const TEST_FOLDERS: [&str; 8] = [
     "test",

@@ -3,6 +3,7 @@
 use super::ARGUMENT_COUNT;
 use crate::engine::Binder;
 use crate::links::{Edge, EdgeKind, Via, Warning};
+use crate::terms::is_capitals;
 use crate::tree::DefRef;
 use spectackle_langspecs::{
     Binding, Def, DefFlags, DefKind, Facts, Position, Role, Term, TermId, Unary,
@@ -16,9 +17,7 @@ fn may_expand(facts: &Facts, term: TermId) -> bool {
         Term::Call(callee, _) => facts.last_sym(callee),
         _ => None,
     };
-    name.is_some_and(|name| {
-        facts.text(name).len() > 2 && !facts.text(name).contains(char::is_lowercase)
-    })
+    name.is_some_and(|name| facts.text(name).len() > 2 && is_capitals(facts.text(name)))
 }
 
 /// `#ifdef` and `#[cfg]` among the parameters leave their number to the build.
@@ -32,10 +31,9 @@ fn accepts(binder: &Binder, target: DefRef, count: usize) -> bool {
         return true;
     };
     let parameters = facts.list(parameters);
-    let too_many = count > parameters.len() && !def.is(DefFlags::VARIADIC);
     def.kind != DefKind::Function
         || has_conditional_parameters(facts, def)
-        || count >= def.required.into() && !too_many
+        || binder.takes_count(target, count)
         || parameters
             .iter()
             .any(|&parameter| may_expand(facts, parameter))

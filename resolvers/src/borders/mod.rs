@@ -7,11 +7,10 @@ mod named;
 pub(crate) use named::Shared;
 
 use crate::engine::{Binder, Filing};
-use crate::keys::content_key;
 use crate::links::{Edge, Links, Via, Warning};
-use crate::tree::{DefRef, FileId, Key};
+use crate::tree::{DefRef, Key};
 use rustc_hash::FxHashSet;
-use spectackle_langspecs::{DefId, Facts, Name};
+use spectackle_langspecs::{DefId, Name};
 
 const MISSING_TARGET: &str = "UNBOUND";
 const ARGUMENT_COUNT: &str = "ARITY";
@@ -77,21 +76,7 @@ pub(crate) fn link(binder: &mut Binder, links: &mut Links) {
 }
 
 impl<'t> Binder<'t> {
-    /// The facts of a file, on all of which the links then depend.
-    fn whole_file(&mut self, file: FileId) -> &'t Facts {
-        self.read(content_key(self.path(file)));
-        self.facts_of(file)
-    }
-
     fn files_in(&mut self, folder: &str, tag: &str) -> &'t [DefRef] {
         self.lookup(FOLDER.with(Name::of(folder)).with_text(tag))
-    }
-
-    fn spelled_name(&self, def: DefRef) -> &'t str {
-        self.facts_of(def.file).text(self.def(def).name)
-    }
-
-    fn parameter_count(&self, def: DefRef) -> usize {
-        self.facts_of(def.file).parameters(def.def).len()
     }
 }

@@ -3,13 +3,14 @@
 use super::filing::apart_key;
 use super::lookup::Wanted;
 use crate::engine::{Binder, DefList, Meaning, Operation, Place, Ty, TyList, Type};
-use crate::tree::{DefRef, keep_best};
+use crate::lists::{keep_best, reachable};
+use crate::tree::DefRef;
 use spectackle_langspecs::{DefFlags, DefKind, List, Name, Term};
 
 /// Bounds how many times `->` is applied to a smart pointer's result.
 const ARROW_STEPS: usize = 4;
 /// Bounds the bases that are gathered for one class.
-const MOST_BASES: usize = 64;
+pub(super) const MOST_BASES: usize = 64;
 
 impl Binder<'_> {
     pub(super) fn bases(&mut self, class: Ty) -> TyList {
@@ -51,17 +52,7 @@ impl Binder<'_> {
 
     /// All the bases of a class, nearest first.
     pub(super) fn ancestry(&mut self, class: Ty) -> TyList {
-        let mut all = self.bases(class);
-        let mut next = 0;
-        while next < all.len().min(MOST_BASES) {
-            for base in self.bases(all[next]) {
-                if !all.contains(&base) {
-                    all.push(base);
-                }
-            }
-            next += 1;
-        }
-        all
+        reachable(self.bases(class), MOST_BASES, |base| self.bases(base))
     }
 
     /// A member of a class of the tree, or of the first of its bases that has one.
@@ -193,7 +184,7 @@ impl Binder<'_> {
         let place = self.own_place();
         match self.select(place, class, Name::of(name)) {
             Meaning::Defs(found) => {
-                let mut defs = DefList::from(self.defs(found));
+                let mut defs = self.def_list(found);
                 keep_best(&mut defs, |&def| {
                     self.def(def).is(DefFlags::CONST) == self.types.is_const(class)
                 });

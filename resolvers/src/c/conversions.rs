@@ -1,7 +1,7 @@
 //! What it costs to pass a value of one type where another is wanted.
 
-use crate::engine::library::Number;
 use crate::engine::{Binder, Place, Ty, Type};
+use crate::library::Number;
 use crate::tree::DefRef;
 use spectackle_langspecs::{DefFlags, Literal, Name};
 
@@ -20,7 +20,6 @@ pub(super) mod cost {
     pub const IMPOSSIBLE: u32 = 2_000;
 }
 
-const STRING: Name = Name::constant("string");
 const BRACED_LIST: Name = Name::constant("initializer_list");
 const VOID: Name = Name::constant("void");
 
@@ -47,6 +46,7 @@ impl Binder<'_> {
             return cost::EXACT;
         }
         let numbers = (self.number(place, wanted), self.number(place, given));
+        let library = self.library(place.language());
         let is_enum = |binder: &Self, def| binder.def(def).is(DefFlags::ENUM);
         match (self.types.shape(wanted), self.types.shape(given)) {
             (Type::Unknown | Type::Outside, _) | (_, Type::Unknown | Type::Outside) => {
@@ -99,15 +99,13 @@ impl Binder<'_> {
             (
                 Type::Foreign(name, _),
                 Type::Literal(Literal::String) | Type::Pointer(_) | Type::Array(_),
-            ) if name == STRING => cost::CONSTRUCTED,
+            ) if library.strings.has(name) => cost::CONSTRUCTED,
             (Type::Foreign(name, _), Type::Function(..) | Type::Literal(Literal::Null))
-                if numbers.0.is_none() && name != STRING =>
+                if numbers.0.is_none() && !library.strings.has(name) =>
             {
                 cost::CONSTRUCTED
             }
-            (Type::Foreign(name, _), _) | (_, Type::Foreign(name, _))
-                if !self.library(place.language()).is_type(name) =>
-            {
+            (Type::Foreign(name, _), _) | (_, Type::Foreign(name, _)) if !library.is_type(name) => {
                 cost::CONSTRUCTED + cost::UNKNOWN
             }
             (Type::Foreign(..), Type::Foreign(..)) if numbers == (None, None) => cost::DOUBTFUL,
@@ -170,8 +168,7 @@ impl Binder<'_> {
         let mut constructors = self.constructors(class);
         constructors.retain(|&constructor| self.def(constructor).required <= 1);
         for constructor in constructors {
-            let declared = self.declared(constructor, self.types.generics(wanted));
-            let declared = self.type_of(declared);
+            let declared = self.declared_type(constructor, self.types.generics(wanted));
             if let Type::Function(parameters, _) = self.types.get(declared)
                 && let Some(&first) = self.types.items(parameters).first()
             {

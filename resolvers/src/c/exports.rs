@@ -1,10 +1,13 @@
-//! The functions that other languages can call by their C names.
+//! What other languages reach by a C name.
 
 use super::filing::GLOBAL;
-use crate::engine::{Binder, DefList};
-use crate::keys::{content_key, linker_symbol};
+use super::lookup::Wanted;
+use super::spaces::ROOT;
+use crate::engine::{Binder, DefList, Meaning, Place, Ty};
+use crate::keys::linker_symbol;
+use crate::terms::is_capitals;
 use crate::tree::DefRef;
-use spectackle_langspecs::{DefFlags, DefId, DefKind, Name, Term};
+use spectackle_langspecs::{DefFlags, DefId, DefKind, Name, Sym, Term};
 
 impl Binder<'_> {
     fn is_c_function(&self, def: DefRef) -> bool {
@@ -16,12 +19,12 @@ impl Binder<'_> {
 
     /// A macro before a global function, as in `API int f() {…}`, may stand for `extern "C"`.
     fn is_exported_by_macro(&mut self, def: DefRef) -> bool {
-        let (facts, entry) = (self.facts_of(def.file), self.def(def));
+        let entry = self.def(def);
         let is_global = entry.kind == DefKind::Function && entry.parent == DefId::FILE;
         if !is_global || entry.is(DefFlags::BODYLESS | DefFlags::KERNEL | DefFlags::DEVICE) {
             return false;
         }
-        self.read(content_key(self.path(def.file)));
+        let facts = self.whole_file(def.file);
         let before = &facts.sites[..facts.sites.partition_point(|site| site.at < entry.at)];
         let head = before
             .iter()
@@ -32,7 +35,7 @@ impl Binder<'_> {
             _ => None,
         };
         let mut names = head.filter_map(|site| facts.term(site.term).sym());
-        names.any(|name| Some(name) != result && !facts.text(name).contains(char::is_lowercase))
+        names.any(|name| Some(name) != result && is_capitals(facts.text(name)))
     }
 
     /// The bodies with C linkage, their own or that of a prototype which their file sees.
@@ -62,4 +65,29 @@ impl Binder<'_> {
         (namesakes.iter())
             .any(|&def| self.def(def).is(DefFlags::BODYLESS) && self.is_c_function(def))
     }
+}
+
+/// `C.name` in Go: what the preamble of the place's file declares or includes, and nothing else.
+pub(crate) fn cgo_name(binder: &mut Binder, place: Place, sym: Sym) -> Meaning {
+    let preamble = place
+        .facts
+        .each_def()
+        .find(|(_, def)| def.kind == DefKind::Embedded);
+    let Some((preamble, _)) = preamble.filter(|_| place.file == binder.file) else {
+        return Meaning::OUTSIDE;
+    };
+    let place = Place {
+        scope: preamble,
+        ..place
+    };
+    let text = place.facts.text(sym);
+    let Some(tag) = ["struct_", "union_", "enum_"]
+        .iter()
+        .find_map(|prefix| text.strip_prefix(prefix))
+    else {
+        return binder.in_namespaces(place, &[ROOT], sym, Wanted::Anything, false);
+    };
+    let mut types: DefList = binder.lookup(GLOBAL.with_text(tag)).into();
+    types.retain(|&def| binder.sees(def.file) && binder.is_wanted(def, Wanted::Tag));
+    binder.settle(place, types, Ty::UNKNOWN, Wanted::Tag)
 }

@@ -2,6 +2,7 @@
 
 use super::includes::is_header;
 use crate::engine::Filing;
+use crate::terms::path_of;
 use crate::tree::Key;
 use spectackle_langspecs::{DefFlags, DefId, DefKind, Facts, Name, Sym, Term};
 
@@ -40,14 +41,8 @@ pub(super) fn keys(file: &Filing, id: DefId, under: &mut dyn FnMut(Key)) {
         DefKind::Extension => return under(apart_key(name, Name::EMPTY)),
         _ if def.name == Sym::EMPTY => return,
         DefKind::Namespace => {
-            under(NAMESPACE.with(name));
-            let mut outer = def.qualifier;
-            while let Some(part) = facts.term(outer).sym() {
+            for part in path_of(facts, def.qualifier).into_iter().chain([def.name]) {
                 under(NAMESPACE.with(facts.name(part)));
-                let Term::Member(_, next, _) = facts.term(outer) else {
-                    break;
-                };
-                outer = next;
             }
             return;
         }

@@ -6,11 +6,10 @@ use super::lookup::Wanted;
 use super::spaces::{ROOT, Spaces};
 use crate::engine::{Binder, DefList, Meaning, Place, Ty, Tys};
 use crate::keys::linker_symbol;
-use crate::tree::{DefRef, folder, keep_best};
+use crate::lists::{keep_best, reachable};
+use crate::tree::DefRef;
 use spectackle_langspecs::{DefFlags, DefKind, Name, Sym};
 use std::path::Path;
-
-const STANDARD_NAMESPACE: Name = Name::constant("std");
 
 impl Binder<'_> {
     /// Looks in each of `spaces` in turn, and in those that `using namespace` opens into it.
@@ -39,17 +38,12 @@ impl Binder<'_> {
         };
         for &space in spaces {
             let first = searched.len();
-            searched.push(space);
-            let mut next = first;
-            while let Some(&into) = searched.get(next) {
-                let more: Spaces = opened
+            searched.extend(reachable(Spaces::from([space]), usize::MAX, |into| {
+                opened
                     .iter()
-                    .filter(|pair| pair.1 == into && !searched[first..].contains(&pair.0))
+                    .filter(move |pair| pair.1 == into)
                     .map(|pair| pair.0)
-                    .collect();
-                searched.extend(more);
-                next += 1;
-            }
+            }));
             let mut here = seen.clone();
             here.retain(|&def| searched[first..].contains(&self.home_space(def)));
             let is_macro = |def: &DefRef| self.def(*def).kind == DefKind::Macro;
@@ -67,7 +61,7 @@ impl Binder<'_> {
         // Adding a specialization to `std` does not bring that namespace into the tree.
         if library.overloads
             && wanted != Wanted::Tag
-            && name != STANDARD_NAMESPACE
+            && !library.standard_namespaces.has(name)
             && let Some(space) = self.namespace(&searched, self.facts_of(place.file), sym)
         {
             return Meaning::Space(space);
@@ -82,7 +76,8 @@ impl Binder<'_> {
     /// seems to define everything globally, in headers under a folder of that name.
     pub(super) fn in_hidden_namespace(&mut self, place: Place, space: Sym, name: Name) -> Meaning {
         let mut defs = DefList::new();
-        if place.facts.name(space) != STANDARD_NAMESPACE {
+        let standard = &self.library(place.language()).standard_namespaces;
+        if !standard.has(place.facts.name(space)) {
             let space = place.facts.text(space);
             defs.extend(self.lookup(GLOBAL.with(name)));
             defs.retain(|def| {
@@ -129,9 +124,9 @@ impl Binder<'_> {
 
     /// A name that no visible header declares: the includes may be beyond what the tree tells.
     fn unseen(&mut self, name: Name, all: &[DefRef], spaces: &[u64], wanted: Wanted) -> Meaning {
-        let here = folder(self.path(self.file));
+        let here = self.folder(self.file);
         let mut offered: DefList = self.lookup(linker_symbol(name)).into();
-        offered.retain(|def| wanted == Wanted::Anything && folder(self.path(def.file)) == here);
+        offered.retain(|def| wanted == Wanted::Anything && self.folder(def.file) == here);
         if !offered.is_empty() {
             return self.found(&offered, Ty::UNKNOWN);
         }
@@ -177,7 +172,7 @@ impl Binder<'_> {
     /// prototype, and a build can force a precompiled header on a file, but neither reaches into
     /// a sibling project's folder: there, a namesake mostly imitates a platform's own.
     fn may_see_more(&self, def: DefRef) -> bool {
-        let home = folder(self.path(def.file));
+        let home = self.folder(def.file);
         let project = home
             .split("/include")
             .next()

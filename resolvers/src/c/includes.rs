@@ -3,10 +3,13 @@
 use super::visibility::Closures;
 use crate::engine::{Binder, Filing};
 use crate::linker::{Linker, PerFile};
-use crate::links::{Basis, Edge, EdgeKind, Links, Via};
-use crate::tree::{FileId, Key, Tree, file_name, folder, join, keep_best, shared_depth};
+use crate::links::{Basis, Links};
+use crate::lists::keep_best;
+use crate::paths::{file_name, folder, join, shared_depth};
+use crate::terms::is_include;
+use crate::tree::{FileId, Key, Tree};
 use smallvec::SmallVec;
-use spectackle_langspecs::{Binding, DefId, Facts, Import, ImportKind, LanguageId, Name};
+use spectackle_langspecs::{Binding, Facts, Import, ImportKind, LanguageId, Name};
 use std::cmp::Reverse;
 
 const FILE_NAMED: Key = Key::family("file named");
@@ -15,7 +18,7 @@ const INCLUDES: Key = Key::family("includes");
 /// A file that includes a header's name may mean a namesake, so several are tried.
 const INCLUDERS_TRIED: usize = 8;
 
-/// Whether others are likely to include the file. Nothing but the grain of keys depends on it.
+/// Whether others are likely to include the file: `.h`, `.cuh`, `.inl`, `.tcc` and their like.
 pub(super) fn is_header(path: &str) -> bool {
     let extension = path.rsplit('.').next().unwrap_or_default();
     extension.contains(['h', 'H']) && extension != "hip"
@@ -39,9 +42,9 @@ fn named_key(path: &str) -> Key {
 }
 
 fn includes(facts: &Facts) -> impl Iterator<Item = (u32, &Import)> {
-    (0..).zip(&facts.imports).filter(|(_, import)| {
-        matches!(import.kind, ImportKind::Include | ImportKind::SystemInclude)
-    })
+    (0..)
+        .zip(&facts.imports)
+        .filter(|(_, import)| is_include(import))
 }
 
 pub(crate) fn file_keys(file: &Filing, under: &mut dyn FnMut(Key)) {
@@ -183,13 +186,12 @@ fn search_folder<'p>(path: &'p str, tail: &str) -> Option<&'p str> {
 impl Binder<'_> {
     /// One of the files that include a header: the first of those in the nearest folder.
     pub(super) fn nearest_includer(&mut self, header: FileId) -> Option<FileId> {
-        let home = folder(self.path(header));
         let mut includers: Vec<_> = self
             .lookup(named_key(self.path(header)).with(INCLUDERS))
             .iter()
             .map(|def| def.file)
             .collect();
-        includers.sort_by_cached_key(|&file| Reverse(shared_depth(folder(self.path(file)), home)));
+        includers.sort_by_cached_key(|&file| Reverse(self.shared_folders(file, header)));
         includers.into_iter().take(INCLUDERS_TRIED).find(|&file| {
             let direct = self.linker.included(file);
             self.read(direct.key);
@@ -200,14 +202,8 @@ impl Binder<'_> {
     pub(crate) fn link_includes(&mut self, links: &mut Links) {
         let direct = self.linker.included(self.file);
         self.read(direct.key);
-        links
-            .edges
-            .extend(direct.files.iter().map(|&(header, import)| Edge {
-                source: self.file.def(DefId::FILE),
-                target: header.def(DefId::FILE),
-                kind: EdgeKind::Include,
-                basis: Basis::Rule,
-                via: Via::Import(import),
-            }));
+        for &(header, import) in &direct.files {
+            links.include(self.file, header, import, Basis::Rule);
+        }
     }
 }

@@ -1,11 +1,14 @@
 //! From a declaration to the definitions that a linker would give it.
 
 use super::filing::{GLOBAL, apart_key, holder};
-use super::spaces::{ROOT, path_of};
+use super::spaces::ROOT;
 use crate::engine::{Binder, DefList, Targets};
 use crate::keys::linker_symbol;
-use crate::tree::{DefRef, keep_best};
+use crate::lists::keep_best;
+use crate::terms::path_of;
+use crate::tree::DefRef;
 use spectackle_langspecs::{DefFlags, DefKind, Facts, Name, Term, TermId, Unary};
+use std::cmp::Reverse;
 
 /// A parameter's type by its spelling: its last name, and how it is passed.
 fn spelling(facts: &Facts, mut term: TermId) -> (Name, u32, Name) {
@@ -121,10 +124,7 @@ impl Binder<'_> {
         if bodies.iter().any(|body| body.file != bodies[0].file) {
             keep_best(&mut bodies, |body| self.sees(body.file));
             keep_best(&mut bodies, |body| self.file_sees(body.file, def.file));
-            let languages = self.linker.tree.languages();
-            keep_best(&mut bodies, |body| {
-                !languages.is_test(self.def(*body).language, self.path(body.file))
-            });
+            keep_best(&mut bodies, |&body| !self.is_test(body));
         }
         self.c.definitions.insert(def, bodies.clone());
         bodies
@@ -139,7 +139,7 @@ impl Binder<'_> {
     fn keep_matching(&self, bodies: &mut DefList, declaration: DefRef) {
         bodies.retain(|&body| differences(self, body, declaration).is_some());
         keep_best(bodies, |&body| {
-            std::cmp::Reverse(differences(self, body, declaration))
+            Reverse(differences(self, body, declaration))
         });
         keep_best(bodies, |&body| !self.def(body).is(DefFlags::SPECIALIZATION));
     }

@@ -1,12 +1,13 @@
-//! The scopes that an unqualified name is looked up in, and what their declarations amount to.
+//! The scopes that a name is looked up in, and what their declarations amount to.
 
 use super::filing::{GLOBAL, apart_key, holder};
 use super::includes::is_header;
 use super::linkage::same_parameters;
-use super::spaces::Spaces;
+use super::spaces::{ROOT, Spaces};
 use crate::engine::{Binder, DefList, Meaning, Place, Ty, TyList, Type, Tys};
-use crate::tree::{DefRef, folder, keep_best, shared_depth};
-use spectackle_langspecs::{DefFlags, DefKind, Sym, TermId};
+use crate::lists::keep_best;
+use crate::tree::DefRef;
+use spectackle_langspecs::{DefFlags, DefKind, Sym, Term, TermId};
 use std::rc::Rc;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -92,8 +93,7 @@ impl<'t> Binder<'t> {
             spaces: around.spaces.clone(),
         };
         if entry.kind == DefKind::Type {
-            let own = self.declared(def, generics);
-            scope.classes.insert(0, self.type_of(own));
+            scope.classes.insert(0, self.declared_type(def, generics));
         }
         scope
     }
@@ -138,6 +138,43 @@ impl<'t> Binder<'t> {
         meaning
     }
 
+    /// `struct name`, which a function may define for itself.
+    pub(super) fn tag(&mut self, place: Place, name: Sym) -> Meaning {
+        let local = match place.facts.def(place.scope).kind {
+            DefKind::Function => self.members(place.def(), place.facts.name(name)),
+            _ => &[],
+        };
+        if local.is_empty() {
+            self.unqualified(place, name, Wanted::Tag)
+        } else {
+            self.found(local, Ty::UNKNOWN)
+        }
+    }
+
+    /// `owner::name`.
+    pub(super) fn qualified(&mut self, place: Place, owner: TermId, sym: Sym) -> Meaning {
+        let name = place.facts.name(sym);
+        let spelled = place.facts.term(owner).sym();
+        let owner = match place.facts.term(owner) {
+            Term::Root => Meaning::Space(ROOT),
+            _ => self.scope_meaning(place, owner),
+        };
+        match self.force(owner) {
+            Meaning::Space(space) => self.remembered(
+                |binder| &mut binder.c.qualified,
+                (space, name),
+                |binder| binder.in_namespaces(place, &[space], sym, Wanted::Anything, true),
+            ),
+            Meaning::Foreign(_, Tys::NONE) => {
+                self.in_hidden_namespace(place, spelled.unwrap_or_default(), name)
+            }
+            owner => {
+                let ty = self.type_of(owner);
+                self.select(place, ty, name)
+            }
+        }
+    }
+
     /// Makes one meaning of the declarations that a scope holds under a name.
     pub(super) fn settle(
         &mut self,
@@ -157,7 +194,7 @@ impl<'t> Binder<'t> {
                     Meaning::Defs(found) if defs.is_empty() => return Meaning::Defs(found),
                     Meaning::Defs(found) => {
                         // The scope's own function hides one with the same parameters.
-                        let mut brought = DefList::from(self.defs(found));
+                        let mut brought = self.def_list(found);
                         brought.retain(|&def| {
                             !defs.iter().any(|&own| {
                                 own == def
@@ -248,14 +285,8 @@ impl<'t> Binder<'t> {
         defs
     }
 
-    /// Of definitions in several files, those closest to the linked one: its own, then by folder.
-    pub(super) fn keep_nearest(&mut self, defs: &mut DefList) {
-        let here = folder(self.path(self.file));
-        keep_best(defs, |def| {
-            (
-                def.file == self.file,
-                shared_depth(folder(self.path(def.file)), here),
-            )
-        });
+    /// Of definitions in several files, those closest to the linked one.
+    pub(super) fn keep_nearest(&self, defs: &mut DefList) {
+        keep_best(defs, |&def| self.closeness(def, self.file));
     }
 }

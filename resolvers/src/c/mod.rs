@@ -14,6 +14,7 @@ mod overloads;
 mod spaces;
 mod visibility;
 
+pub(crate) use exports::cgo_name;
 pub(crate) use includes::{Shared, file_keys, includer_keys, includes_key};
 
 use crate::engine::{
@@ -25,7 +26,7 @@ use filing::GLOBAL;
 use lookup::{Scope, Wanted};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
-use spaces::{ROOT, Spaces};
+use spaces::Spaces;
 use spectackle_langspecs::{Access, DefFlags, DefId, DefKind, List, Name, Sym, Term, TermId};
 use std::rc::Rc;
 use visibility::Closure;
@@ -178,71 +179,4 @@ impl Rules for CFamily {
         }
         all
     }
-}
-
-impl Binder<'_> {
-    /// `struct name`, which a function may define for itself.
-    fn tag(&mut self, place: Place, name: Sym) -> Meaning {
-        let local = match place.facts.def(place.scope).kind {
-            DefKind::Function => self.members(place.def(), place.facts.name(name)),
-            _ => &[],
-        };
-        if local.is_empty() {
-            self.unqualified(place, name, Wanted::Tag)
-        } else {
-            self.found(local, Ty::UNKNOWN)
-        }
-    }
-
-    /// `owner::name`.
-    fn qualified(&mut self, place: Place, owner: TermId, sym: Sym) -> Meaning {
-        let name = place.facts.name(sym);
-        let spelled = place.facts.term(owner).sym();
-        let owner = match place.facts.term(owner) {
-            Term::Root => Meaning::Space(ROOT),
-            _ => self.scope_meaning(place, owner),
-        };
-        match self.force(owner) {
-            Meaning::Space(space) => {
-                if let Some(&known) = self.c.qualified.get(&(space, name)) {
-                    return known;
-                }
-                let meaning = self.in_namespaces(place, &[space], sym, Wanted::Anything, true);
-                self.c.qualified.insert((space, name), meaning);
-                meaning
-            }
-            Meaning::Foreign(_, Tys::NONE) => {
-                self.in_hidden_namespace(place, spelled.unwrap_or_default(), name)
-            }
-            owner => {
-                let ty = self.type_of(owner);
-                self.select(place, ty, name)
-            }
-        }
-    }
-}
-
-/// `C.name` in Go: what the preamble of the place's file declares or includes, and nothing else.
-pub(crate) fn cgo_name(binder: &mut Binder, place: Place, sym: Sym) -> Meaning {
-    let preamble = place
-        .facts
-        .each_def()
-        .find(|(_, def)| def.kind == DefKind::Embedded);
-    let Some((preamble, _)) = preamble.filter(|_| place.file == binder.file) else {
-        return Meaning::OUTSIDE;
-    };
-    let place = Place {
-        scope: preamble,
-        ..place
-    };
-    let text = place.facts.text(sym);
-    let Some(tag) = ["struct_", "union_", "enum_"]
-        .iter()
-        .find_map(|prefix| text.strip_prefix(prefix))
-    else {
-        return binder.in_namespaces(place, &[ROOT], sym, Wanted::Anything, false);
-    };
-    let mut types: DefList = binder.lookup(GLOBAL.with_text(tag)).into();
-    types.retain(|&def| binder.sees(def.file) && binder.is_wanted(def, Wanted::Tag));
-    binder.settle(place, types, Ty::UNKNOWN, Wanted::Tag)
 }

@@ -1,13 +1,16 @@
 //! The C family's nodes: their owners and tags, their prototypes, and the slots they fill.
 
+use super::classes::MOST_BASES;
 use super::filing::{GLOBAL, holder};
 use super::linkage::differences;
 use super::lookup::Wanted;
-use super::spaces::path_of;
 use crate::engine::{Binder, DefList, Meaning, Type, Tys};
 use crate::links::{Links, NodeKind};
-use crate::tree::{DefRef, keep_best};
+use crate::lists::keep_best;
+use crate::terms::path_of;
+use crate::tree::DefRef;
 use spectackle_langspecs::{DefFlags, DefId, DefKind, Sym};
+use std::cmp::Reverse;
 
 pub(super) fn declare(binder: &mut Binder, defs: &[DefId], links: &mut Links) {
     binder.link_includes(links);
@@ -28,10 +31,7 @@ pub(super) fn declare(binder: &mut Binder, defs: &[DefId], links: &mut Links) {
         if entry.kind == DefKind::Function {
             link_overridden(binder, def, &definitions, links);
         }
-        if !definitions.is_empty() && definitions[0] != def {
-            links
-                .prototypes
-                .extend(definitions.into_iter().map(|definition| (id, definition)));
+        if links.announce(def, &definitions) {
             continue;
         }
         node.declared_only = definitions.is_empty();
@@ -149,12 +149,12 @@ fn link_overridden(binder: &mut Binder, method: DefRef, definitions: &[DefRef], 
             let class = binder.types.make(Type::Named(parent, Tys::NONE));
             let mut pending = binder.bases(class);
             let mut visited = 0;
-            while let Some(base) = pending.pop().filter(|_| visited < 64) {
+            while let Some(base) = pending.pop().filter(|_| visited < MOST_BASES) {
                 visited += 1;
                 let Meaning::Defs(found) = binder.class_member(base, name, Wanted::Anything) else {
                     continue;
                 };
-                let mut alike = DefList::from(binder.defs(found));
+                let mut alike = binder.def_list(found);
                 // With `override` the compiler has checked what spelling cannot, such as typedefs.
                 let tolerated = if entry.is(DefFlags::VIRTUAL) {
                     usize::MAX
@@ -167,7 +167,7 @@ fn link_overridden(binder: &mut Binder, method: DefRef, definitions: &[DefRef], 
                             .is_some_and(|count| count <= tolerated)
                 });
                 keep_best(&mut alike, |&other| {
-                    std::cmp::Reverse(differences(binder, method, other))
+                    Reverse(differences(binder, method, other))
                 });
                 match alike.first() {
                     Some(&other) => overridden.extend(binder.definitions(other)),
@@ -177,6 +177,7 @@ fn link_overridden(binder: &mut Binder, method: DefRef, definitions: &[DefRef], 
         }
         _ => {}
     }
+    overridden.sort_by_key(|&slot| (binder.path(slot.file), slot.def));
     overridden.dedup();
     for slot in overridden {
         definitions

@@ -4,7 +4,8 @@ use super::conversions::cost;
 use super::filing::GLOBAL;
 use super::linkage::same_parameters;
 use crate::engine::{Binder, DefList, Found, Meaning, Place, Ty, Type};
-use crate::tree::{DefRef, keep_best};
+use crate::lists::keep_best;
+use crate::tree::DefRef;
 use spectackle_langspecs::{DefFlags, DefKind, List, Term, TermId, Unary};
 use std::cmp::Reverse;
 
@@ -28,10 +29,10 @@ impl Binder<'_> {
             }
             _ => return meaning,
         };
-        let first = self.defs(found)[0];
+        let first = self.first(found);
         match self.def(first).kind {
             DefKind::Function if overloads && self.defs(found).len() > 1 => {
-                let candidates = DefList::from(self.defs(found));
+                let candidates = self.def_list(found);
                 self.best_of(place, callee, found, candidates, arguments)
             }
             DefKind::Type | DefKind::Alias if overloads => {
@@ -49,8 +50,7 @@ impl Binder<'_> {
                     arguments,
                 ) {
                     Meaning::Defs(chosen)
-                        if !chosen.guessed
-                            && !self.definitions(self.defs(chosen)[0]).is_empty() =>
+                        if !chosen.guessed && !self.definitions(self.first(chosen)).is_empty() =>
                     {
                         Meaning::Defs(chosen)
                     }
@@ -89,18 +89,6 @@ impl Binder<'_> {
         self.found(&functions, Ty::UNKNOWN)
     }
 
-    fn takes(&self, place: Place, function: DefRef, arguments: &[TermId]) -> bool {
-        let entry = self.def(function);
-        let spreads = |&argument: &TermId| {
-            matches!(place.facts.term(argument), Term::Unary(Unary::Spread, _))
-        };
-        let most = self.facts_of(function.file).parameters(function.def).len();
-        entry.kind != DefKind::Function
-            || arguments.iter().any(spreads)
-            || (arguments.len() >= entry.required.into()
-                && (arguments.len() <= most || entry.is(DefFlags::VARIADIC)))
-    }
-
     fn best_of(
         &mut self,
         place: Place,
@@ -110,9 +98,9 @@ impl Binder<'_> {
         arguments: &[TermId],
     ) -> Meaning {
         keep_best(&mut candidates, |&function| {
-            self.takes(place, function, arguments)
+            self.def(function).kind != DefKind::Function || self.takes(place, function, arguments)
         });
-        if let Some(given) = self.explicit_generics(place, callee) {
+        if let Term::Instance(_, given) = place.facts.term(callee) {
             // The template that needs no more than the given arguments has nothing left to deduce.
             let count = place.facts.list(given).len();
             keep_best(&mut candidates, |&function| {
@@ -158,14 +146,6 @@ impl Binder<'_> {
         }
     }
 
-    fn explicit_generics(&self, place: Place, callee: TermId) -> Option<List> {
-        if let Term::Instance(_, given) = place.facts.term(callee) {
-            Some(given)
-        } else {
-            None
-        }
-    }
-
     /// Whether an argument is a temporary, which `T&&` binds and `T&` does not.
     fn is_temporary(&mut self, place: Place, argument: TermId) -> bool {
         match place.facts.term(argument) {
@@ -176,10 +156,8 @@ impl Binder<'_> {
             | Term::Unary(Unary::Address, _) => true,
             Term::Call(callee, _) => match self.meaning(place, callee) {
                 Meaning::Defs(found) => {
-                    let (function, facts) = (
-                        self.def(self.defs(found)[0]),
-                        self.facts_of(self.defs(found)[0].file),
-                    );
+                    let (function, facts) =
+                        (self.first_def(found), self.facts_of(self.first(found).file));
                     !matches!(facts.term(function.ty), Term::Function(_, result) if matches!(facts.term(result), Term::Unary(Unary::Reference, _)))
                 }
                 // A container hands out its elements, and a smart pointer a fresh pointer.
@@ -208,8 +186,7 @@ impl Binder<'_> {
         arguments: &[TermId],
     ) -> u32 {
         let inside = self.place(function, self.types.generics(owner));
-        let declared = self.declared(function, inside.generics);
-        let declared = self.type_of(declared);
+        let declared = self.declared_type(function, inside.generics);
         let Type::Function(types, _) = self.types.get(declared) else {
             return cost::UNKNOWN * arguments.len() as u32;
         };

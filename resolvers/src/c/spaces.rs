@@ -2,9 +2,10 @@
 
 use super::filing::{DIRECTIVES_IN_HEADERS, GLOBAL, NAMESPACE, SPELLED_BY};
 use crate::engine::{Binder, Meaning, Place, Tys};
+use crate::terms::{is_capitals, path_of};
 use crate::tree::{DefRef, Key};
 use smallvec::SmallVec;
-use spectackle_langspecs::{DefFlags, DefKind, Facts, Name, Sym, Term, TermId};
+use spectackle_langspecs::{DefFlags, DefKind, Facts, Name, Sym, Term};
 
 pub(super) const ROOT: u64 = 0;
 
@@ -14,29 +15,11 @@ pub(super) fn inside(space: u64, name: Name) -> u64 {
     Key(space).with(name).0
 }
 
-/// The names of `a::b<T>::c`, outermost first.
-pub(super) fn path_of(facts: &Facts, mut term: TermId) -> SmallVec<Sym, 4> {
-    let mut path = SmallVec::new();
-    loop {
-        match facts.term(term) {
-            Term::Instance(base, _) => term = base,
-            Term::Member(_, outer, name) => {
-                path.insert(0, name);
-                term = outer;
-            }
-            first => {
-                path.splice(0..0, first.sym());
-                return path;
-            }
-        }
-    }
-}
-
 impl<'t> Binder<'t> {
     /// A namespace's name, which a macro may stand for.
     pub(super) fn space_name(&mut self, facts: &'t Facts, sym: Sym) -> (&'t str, Name) {
         let (text, name) = (facts.text(sym), facts.name(sym));
-        if text.bytes().any(|byte| byte.is_ascii_lowercase()) {
+        if !is_capitals(text) {
             return (text, name);
         }
         let spelled = self.lookup(GLOBAL.with(name)).iter().find_map(|&def| {

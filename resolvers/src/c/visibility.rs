@@ -4,66 +4,42 @@ use super::includes::is_header;
 use crate::engine::Binder;
 use crate::linker::{Linker, PerFile};
 use crate::tree::{FileId, Key, Tree};
-use rustc_hash::FxHashMap;
-use std::sync::{Mutex, PoisonError};
+use fixedbitset::FixedBitSet;
+use indexmap::IndexSet;
+use rustc_hash::FxBuildHasher;
+use std::sync::{Mutex, MutexGuard, PoisonError};
 
 /// How many includers up a header looks for the declarations that it relies on.
 const INCLUDER_STEPS: usize = 3;
 
-#[derive(Clone, Default)]
-struct Bits(Vec<u64>);
-
-impl Bits {
-    #[inline]
-    fn contains(&self, index: u32) -> bool {
-        self.0
-            .get(index as usize / 64)
-            .is_some_and(|word| word >> (index % 64) & 1 == 1)
-    }
-
-    fn insert(&mut self, index: u32) {
-        let word = index as usize / 64;
-        self.0.resize(self.0.len().max(word + 1), 0);
-        self.0[word] |= 1 << (index % 64);
-    }
-
-    fn unite(&mut self, other: &Self) {
-        self.0.resize(self.0.len().max(other.0.len()), 0);
-        self.0
-            .iter_mut()
-            .zip(&other.0)
-            .for_each(|(word, other)| *word |= other);
-    }
-
-    fn iter(&self) -> impl Iterator<Item = usize> {
-        self.0.iter().enumerate().flat_map(|(index, &word)| {
-            let rests = std::iter::successors(Some(word), |rest| Some(rest & rest.wrapping_sub(1)));
-            rests
-                .take_while(|&rest| rest != 0)
-                .map(move |rest| index * 64 + rest.trailing_zeros() as usize)
-        })
-    }
-}
-
 /// A file with all that it includes, and the keys on which that depends.
 #[derive(Clone, Default)]
 pub(super) struct Closure {
-    files: Bits,
+    files: FixedBitSet,
     /// By their numbers in [`Closures::keys`].
-    keys: Bits,
+    keys: FixedBitSet,
 }
 
 impl Closure {
+    #[inline]
+    fn has(&self, file: FileId) -> bool {
+        self.files.contains(file.0 as usize)
+    }
+
+    fn add(&mut self, file: FileId) {
+        self.files.grow_and_insert(file.0 as usize);
+    }
+
     fn unite(&mut self, other: &Self) {
-        self.files.unite(&other.files);
-        self.keys.unite(&other.keys);
+        self.files.union_with(&other.files);
+        self.keys.union_with(&other.keys);
     }
 }
 
 pub(super) struct Closures {
     of_headers: PerFile<Closure>,
-    key_numbers: PerFile<u32>,
-    keys: Mutex<(Vec<Key>, FxHashMap<Key, u32>)>,
+    key_numbers: PerFile<usize>,
+    keys: Mutex<IndexSet<Key, FxBuildHasher>>,
 }
 
 impl Closures {
@@ -74,22 +50,17 @@ impl Closures {
             keys: Mutex::default(),
         }
     }
+
+    fn keys(&self) -> MutexGuard<'_, IndexSet<Key, FxBuildHasher>> {
+        self.keys.lock().unwrap_or_else(PoisonError::into_inner)
+    }
 }
 
 impl Linker<'_> {
-    fn key_number(&self, file: FileId) -> u32 {
+    fn key_number(&self, file: FileId) -> usize {
         *self.c.closures.key_numbers.get(file, || {
             let key = self.included(file).key;
-            let (keys, numbers) = &mut *self
-                .c
-                .closures
-                .keys
-                .lock()
-                .unwrap_or_else(PoisonError::into_inner);
-            *numbers.entry(key).or_insert_with(|| {
-                keys.push(key);
-                keys.len() as u32 - 1
-            })
+            self.c.closures.keys().insert_full(key).0
         })
     }
 
@@ -100,15 +71,15 @@ impl Linker<'_> {
             let mut closure = Closure::default();
             let mut pending = vec![header];
             while let Some(next) = pending.pop() {
-                if closure.files.contains(next.0) {
+                if closure.has(next) {
                     continue;
                 }
                 if let Some(ready) = known.peek(next) {
                     closure.unite(ready);
                     continue;
                 }
-                closure.files.insert(next.0);
-                closure.keys.insert(self.key_number(next));
+                closure.add(next);
+                closure.keys.grow_and_insert(self.key_number(next));
                 pending.extend(self.included(next).files.iter().map(|&(file, _)| file));
             }
             closure
@@ -124,28 +95,23 @@ impl Binder<'_> {
         for &(header, _) in &direct.files {
             closure.unite(linker.header_closure(header));
         }
-        closure.files.insert(file.0);
+        closure.add(file);
         self.read(direct.key);
-        let keys = linker
-            .c
-            .closures
-            .keys
-            .lock()
-            .unwrap_or_else(PoisonError::into_inner);
+        let keys = linker.c.closures.keys();
         closure
             .keys
-            .iter()
-            .for_each(|number| self.read(keys.0[number]));
+            .ones()
+            .for_each(|number| self.read(keys[number]));
         closure
     }
 
     /// Whether the linked file sees the declarations of `file`.
     #[inline]
     pub(crate) fn sees(&mut self, file: FileId) -> bool {
-        if self.c.visible.files.0.is_empty() {
+        if self.c.visible.files.is_empty() {
             self.c.visible = self.closure(self.file);
         }
-        self.c.visible.files.contains(file.0)
+        self.c.visible.has(file)
     }
 
     pub(super) fn file_sees(&mut self, file: FileId, header: FileId) -> bool {
@@ -158,7 +124,7 @@ impl Binder<'_> {
             let closure = self.closure(file);
             self.c.closures.insert(file, closure);
         }
-        self.c.closures[&file].files.contains(header.0)
+        self.c.closures[&file].has(header)
     }
 
     /// Whether `file` is seen where the linked file is included. Many headers rely on that.

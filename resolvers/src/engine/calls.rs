@@ -1,6 +1,7 @@
 //! The result of a call, with type arguments given or inferred.
 
-use super::{Binder, DefList, Found, Meaning, Operation, Place, Ty, TyList, Type, Tys};
+use super::{Binder, Found, Meaning, Operation, Place, Ty, TyList, Type, Tys};
+use crate::terms::is_spread;
 use crate::tree::DefRef;
 use spectackle_langspecs::{DefFlags, DefKind, List, Term, TermId, Unary};
 
@@ -39,10 +40,9 @@ impl Binder<'_> {
 
     /// Of twin aliases, the first that does not lead to an undescribed type outside the tree.
     fn best_known(&mut self, found: Found) -> DefRef {
-        let twins = DefList::from(self.defs(found));
+        let twins = self.def_list(found);
         let is_described = |&&twin: &&DefRef| {
-            let declared = self.declared(twin, Tys::NONE);
-            let ty = self.type_of(declared);
+            let ty = self.declared_type(twin, Tys::NONE);
             !matches!(self.types.shape(ty), Type::Foreign(name, _) if !self.library(self.def(twin).language).is_type(name))
         };
         twins
@@ -96,6 +96,21 @@ impl Binder<'_> {
         generics
     }
 
+    /// Whether a function can be given this many arguments.
+    pub fn takes_count(&self, function: DefRef, count: usize) -> bool {
+        let entry = self.def(function);
+        count >= entry.required.into()
+            && (count <= self.parameter_count(function) || entry.is(DefFlags::VARIADIC))
+    }
+
+    /// Whether the number of a call's arguments leaves a function in the running.
+    pub fn takes(&self, place: Place, function: DefRef, arguments: &[TermId]) -> bool {
+        self.takes_count(function, arguments.len())
+            || arguments
+                .iter()
+                .any(|&argument| is_spread(place.facts, argument))
+    }
+
     pub(super) fn call(&mut self, place: Place, callee: TermId, arguments: List) -> Ty {
         let meaning = self.meaning(place, callee);
         if let Meaning::Foreign(name, generics) = meaning
@@ -115,10 +130,10 @@ impl Binder<'_> {
             .rules(place.language())
             .choose(self, place, callee, meaning, arguments)
         {
-            Meaning::Defs(found) if self.def(self.defs(found)[0]).kind == DefKind::Function => {
+            Meaning::Defs(found) if self.first_def(found).kind == DefKind::Function => {
                 self.result(place, found, callee, arguments)
             }
-            Meaning::Defs(found) if self.def(self.defs(found)[0]).is(DefFlags::PARAMETERS) => {
+            Meaning::Defs(found) if self.first_def(found).is(DefFlags::PARAMETERS) => {
                 self.type_of(Meaning::Defs(found))
             }
             Meaning::Foreign(..) => constructed,
@@ -130,7 +145,7 @@ impl Binder<'_> {
     }
 
     fn result(&mut self, place: Place, found: Found, callee: TermId, arguments: List) -> Ty {
-        let def = self.defs(found)[0];
+        let def = self.first(found);
         let mut generics = self.types.generics(found.owner);
         if self.def(def).own_generics > 0 {
             let given = match place.facts.term(callee) {

@@ -50,7 +50,7 @@ impl Binder<'_> {
         match (meaning, place.facts.term(term)) {
             (Meaning::Defs(found), Term::Name(name))
                 if !matches!(
-                    self.def(self.defs(found)[0]).kind,
+                    self.first_def(found).kind,
                     DefKind::Type | DefKind::Alias | DefKind::Macro
                 ) =>
             {
@@ -103,7 +103,7 @@ impl Binder<'_> {
         let mut forced = (0..found.len.min(4) as usize)
             .map(|index| self.declared(self.defs(found)[index], generics));
         match forced.find(|&forced| forced.is_known() && forced != Meaning::Value(Ty::UNKNOWN)) {
-            Some(Meaning::Value(ty)) if self.def(self.defs(found)[0]).kind == DefKind::Field => {
+            Some(Meaning::Value(ty)) if self.first_def(found).kind == DefKind::Field => {
                 Meaning::Value(self.types.as_const_as(ty, found.owner))
             }
             other => other.unwrap_or_default(),
@@ -142,6 +142,11 @@ impl Binder<'_> {
         meaning
     }
 
+    pub fn declared_type(&mut self, def: DefRef, generics: Tys) -> Ty {
+        let meaning = self.declared(def, generics);
+        self.type_of(meaning)
+    }
+
     fn evaluate(&mut self, place: Place, term: TermId) -> Meaning {
         let rules = self.rules(place.language());
         match place.facts.term(term) {
@@ -158,7 +163,7 @@ impl Binder<'_> {
             Term::Text(_) => Meaning::Value(self.types.make(Type::Literal(Literal::String))),
             Term::Def(def) => self.local_definition(place, place.file.def(def)),
             Term::Generic(index, bound) => match self.types.nth(place.generics, index as usize) {
-                Ty::UNKNOWN => Meaning::Type(self.bound(place, index as usize, bound)),
+                Ty::UNKNOWN => Meaning::Type(self.open_parameter(place, index as usize, bound)),
                 argument => Meaning::Type(argument),
             },
             Term::Call(callee, arguments) => Meaning::Value(self.call(place, callee, arguments)),
@@ -201,7 +206,7 @@ impl Binder<'_> {
 
     /// What is known of a type parameter that nothing binds. A method's receiver repeats its
     /// type's parameters without their bounds, and a bound may mention its own parameter.
-    fn bound(&mut self, place: Place, index: usize, written: TermId) -> Ty {
+    fn open_parameter(&mut self, place: Place, index: usize, written: TermId) -> Ty {
         if written.is_known() {
             return self.named_type(place, written);
         }
@@ -220,7 +225,7 @@ impl Binder<'_> {
         if let Some(receiver) = place.facts.last_sym(self.def(owner).qualifier)
             && let Meaning::Defs(found) = self.rules(place.language()).name(self, place, receiver)
         {
-            owner = self.defs(found)[0];
+            owner = self.first(found);
         }
         let inside = self.place(owner, Tys::NONE);
         let parameter = inside
@@ -273,7 +278,7 @@ impl Binder<'_> {
         let object = self.meaning(place, object);
         if let Meaning::Defs(found) = object
             && matches!(
-                self.def(self.defs(found)[0]).kind,
+                self.first_def(found).kind,
                 DefKind::Function | DefKind::Type | DefKind::Alias
             )
         {

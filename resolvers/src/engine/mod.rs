@@ -2,7 +2,7 @@
 
 mod calls;
 mod evaluate;
-pub(crate) mod library;
+mod foreign;
 mod nodes;
 mod operations;
 mod rules;
@@ -13,11 +13,14 @@ pub(crate) use operations::Operation;
 pub(crate) use rules::{DefList, Filing, Rules, Targets, rules_of};
 pub(crate) use types::{Found, Meaning, Ty, TyList, Type, Tys};
 
+use crate::keys::content_key;
+use crate::library::Library;
 use crate::linker::Linker;
+use crate::paths::{folder, shared_depth};
 use crate::tree::{DefRef, FileId, Key};
-use library::Library;
 use rustc_hash::FxHashMap;
 use spectackle_langspecs::{Def, DefId, Facts, Language, LanguageId, Name};
+use std::hash::Hash;
 use types::Types;
 
 /// Where a term stands, and what the type parameters there are bound to.
@@ -154,12 +157,63 @@ impl<'t> Binder<'t> {
         facts.name(facts.def(def.def).name)
     }
 
+    /// The facts of a file, on all of which the links then depend.
+    pub fn whole_file(&mut self, file: FileId) -> &'t Facts {
+        self.read(content_key(self.path(file)));
+        self.facts_of(file)
+    }
+
+    pub fn spelled_name(&self, def: DefRef) -> &'t str {
+        self.facts_of(def.file).text(self.def(def).name)
+    }
+
+    pub fn parameter_count(&self, def: DefRef) -> usize {
+        self.facts_of(def.file).parameters(def.def).len()
+    }
+
     pub fn parent(&self, def: DefRef) -> DefRef {
         def.file.def(self.def(def).parent)
     }
 
     pub fn path(&self, file: FileId) -> &'t str {
         self.linker.tree.path(file)
+    }
+
+    pub fn folder(&self, file: FileId) -> &'t str {
+        folder(self.path(file))
+    }
+
+    /// How many folders lie around both files.
+    pub fn shared_folders(&self, a: FileId, b: FileId) -> usize {
+        shared_depth(self.folder(a), self.folder(b))
+    }
+
+    /// Ranks a definition by how near it is to a file: in it, or else by folder.
+    pub fn closeness(&self, def: DefRef, to: FileId) -> (bool, usize) {
+        (def.file == to, self.shared_folders(def.file, to))
+    }
+
+    pub fn is_test(&self, def: DefRef) -> bool {
+        self.linker
+            .tree
+            .languages()
+            .is_test(self.def(def).language, self.path(def.file))
+    }
+
+    /// Works an answer out once for the linked file. `table` is where it is kept.
+    #[inline]
+    pub fn remembered<Question: Hash + Eq, Answer: Clone>(
+        &mut self,
+        table: impl Fn(&mut Self) -> &mut FxHashMap<Question, Answer>,
+        question: Question,
+        work_out: impl FnOnce(&mut Self) -> Answer,
+    ) -> Answer {
+        if let Some(known) = table(self).get(&question) {
+            return known.clone();
+        }
+        let answer = work_out(self);
+        table(self).insert(question, answer.clone());
+        answer
     }
 
     pub fn language(&self, id: LanguageId) -> &'t Language {
@@ -191,6 +245,19 @@ impl<'t> Binder<'t> {
 
     pub fn defs(&self, found: Found) -> &[DefRef] {
         &self.found[found.start as usize..][..found.len as usize]
+    }
+
+    pub fn def_list(&self, found: Found) -> DefList {
+        self.defs(found).into()
+    }
+
+    /// The first of the definitions, which speaks for its twins and overloads.
+    pub fn first(&self, found: Found) -> DefRef {
+        self.found[found.start as usize]
+    }
+
+    pub fn first_def(&self, found: Found) -> &'t Def {
+        self.def(self.first(found))
     }
 
     /// Unknown if there are no definitions.

@@ -61,12 +61,11 @@ impl Binder<'_> {
         {
             return false;
         }
-        if let Some(&known) = self.slots.get(&def) {
-            return known;
-        }
-        let holds = self.is_function_type(def, entry.ty, ALIAS_STEPS);
-        self.slots.insert(def, holds);
-        holds
+        self.remembered(
+            |binder| &mut binder.slots,
+            def,
+            |binder| binder.is_function_type(def, entry.ty, ALIAS_STEPS),
+        )
     }
 
     /// Goes by spelling, since what a name means in C depends on the file that includes it.

@@ -1,7 +1,7 @@
 //! Indexing, dereferencing, iterating and taking apart, for the types that all languages share.
 
 use super::{Binder, Meaning, Place, Ty, Type};
-use spectackle_langspecs::{DefFlags, DefKind, Literal, Name};
+use spectackle_langspecs::{Def, DefFlags, DefKind, Literal, Name};
 
 /// Chains of defined types, such as Go's `type A B`, are followed this far.
 const UNDERLYING_STEPS: usize = 8;
@@ -89,7 +89,7 @@ impl Binder<'_> {
         let whole = self.underlying(whole);
         let element = match self.types.shape(whole) {
             Type::Named(def, _) => {
-                let is_stored = |def: &spectackle_langspecs::Def| match def.kind {
+                let is_stored = |def: &Def| match def.kind {
                     DefKind::Field => !def.is(DefFlags::STATIC),
                     DefKind::Type => def.is(DefFlags::OPEN) && !def.is(DefFlags::ENUM),
                     _ => false,
@@ -105,7 +105,7 @@ impl Binder<'_> {
             }
             Type::Array(element) | Type::Map(_, element) => element,
             Type::Tuple(items) => self.types.nth(items, index),
-            Type::Foreign(name, items) if self.library(place.language()).is_tuple(name) => {
+            Type::Foreign(name, items) if self.library(place.language()).tuples.has(name) => {
                 self.types.nth(items, index)
             }
             Type::Foreign(..) => self.operate(place, Operation::Element, whole),

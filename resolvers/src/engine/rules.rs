@@ -2,6 +2,7 @@
 
 use super::{Binder, Meaning, Operation, Place, Ty};
 use crate::links::Links;
+use crate::paths::file_name;
 use crate::tree::{DefRef, Key};
 use smallvec::SmallVec;
 use spectackle_langspecs::{Access, Binding, DefId, Facts, Languages, List, Name, Sym, TermId};
@@ -102,13 +103,11 @@ impl Filing<'_> {
 }
 
 /// Languages that only borders bind. Their nodes are named after their folder.
-struct Unbound;
+struct BordersOnly;
 
-impl Rules for Unbound {
+impl Rules for BordersOnly {
     fn declare(&self, binder: &mut Binder, defs: &[DefId], links: &mut Links) {
-        let owner = links.owner(crate::tree::file_name(crate::tree::folder(
-            binder.path(binder.file),
-        )));
+        let owner = links.owner(file_name(binder.folder(binder.file)));
         for &def in defs {
             links.nodes.extend(binder.node(def, owner));
         }
@@ -120,6 +119,6 @@ pub(crate) fn rules_of(binding: Binding) -> &'static dyn Rules {
         Binding::Go => &crate::go::Go,
         Binding::C => &crate::c::CFamily,
         Binding::Scoped => &crate::scoped::Scoped,
-        Binding::None => &Unbound,
+        Binding::None => &BordersOnly,
     }
 }

@@ -2,10 +2,12 @@
 
 use super::{Binder, DefList, Meaning, Place, Targets, Tys};
 use crate::links::{Basis, Edge, EdgeKind, Links, NodeKind, Via};
-use crate::tree::{DefRef, keep_best};
+use crate::lists::keep_best;
+use crate::tree::DefRef;
+use rustc_hash::FxHashMap;
 use spectackle_langspecs::{Access, Binding, Def, DefId, DefKind, Role, Site, Term, TermId};
 
-/// A site that could mean more definitions than this is better called unresolved.
+/// A guess that fits more definitions than this is better called unresolved.
 const MOST_GUESSES: usize = 2;
 
 impl<'t> Binder<'t> {
@@ -47,11 +49,7 @@ impl<'t> Binder<'t> {
                 }
                 continue;
             };
-            let basis = if targets.guessed {
-                Basis::Name
-            } else {
-                Basis::Rule
-            };
+            let basis = Basis::of_guess(targets.guessed);
             let edge = |source, target, kind| Edge {
                 source,
                 target,
@@ -96,23 +94,23 @@ impl<'t> Binder<'t> {
         let same_body = |a: &(DefId, &Def), b: &(DefId, &Def)| {
             (a.1.last_line, a.1.name, a.1.parent) == (b.1.last_line, b.1.name, b.1.parent)
         };
-        for twins in functions
+        let groups = functions
             .chunk_by(same_body)
-            .filter(|twins| twins.len() > 1)
-        {
-            let is_twin = |def: DefRef| {
-                def.file == self.file && twins.iter().any(|&(twin, _)| twin == def.def)
-            };
-            let body = twins[twins.len() - 1].1.first_line;
-            let in_body = |edge: &&Edge| {
-                is_twin(edge.source) && edge.site(self.facts).is_some_and(|(at, _)| at.line > body)
-            };
-            let edges: Vec<Edge> = links.edges[first_edge..]
-                .iter()
-                .filter(in_body)
-                .copied()
-                .collect();
-            for edge in edges {
+            .filter(|twins| twins.len() > 1);
+        let heads: FxHashMap<_, _> = groups
+            .flat_map(|twins| {
+                twins
+                    .iter()
+                    .map(move |&(twin, _)| (self.file.def(twin), twins))
+            })
+            .collect();
+        for index in first_edge..links.edges.len() {
+            let edge = links.edges[index];
+            if let Some(twins @ [.., (_, last)]) = heads.get(&edge.source)
+                && edge
+                    .site(self.facts)
+                    .is_some_and(|(at, _)| at.line > last.first_line)
+            {
                 let others = twins
                     .iter()
                     .map(|&(twin, _)| self.file.def(twin))
@@ -151,14 +149,14 @@ impl<'t> Binder<'t> {
             Meaning::Defs(found) => found,
             _ => return Some(Targets::default()),
         };
-        let defs = DefList::from(self.defs(found));
+        let defs = self.def_list(found);
         let mut targets = self.rules(self.def(defs[0]).language).targets(self, &defs);
         targets.guessed |= found.guessed;
         if targets.guessed && targets.defs.len() > MOST_GUESSES {
             return None;
         }
         keep_best(&mut targets.defs, |&target| {
-            let is_own = target == self.file.def(target.def);
+            let is_own = target.file == self.file;
             !(is_own
                 && self
                     .facts
@@ -205,7 +203,7 @@ impl<'t> Binder<'t> {
             if let Meaning::Defs(found) = self.meaning(place, destination)
                 && !found.is_key
             {
-                let defs = DefList::from(self.defs(found));
+                let defs = self.def_list(found);
                 if !matches!(self.def(defs[0]).kind, DefKind::Field | DefKind::Variable) {
                     return DefList::new();
                 }

@@ -102,6 +102,11 @@ impl Meaning {
     pub fn is_known(self) -> bool {
         self != Self::Unknown
     }
+
+    /// This answer, or else the other.
+    pub fn or_else(self, other: impl FnOnce() -> Self) -> Self {
+        if self.is_known() { self } else { other() }
+    }
 }
 
 pub(crate) struct Types {

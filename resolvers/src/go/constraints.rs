@@ -1,87 +1,14 @@
 //! Go's build constraints: which builds hold a file, and whether two files can share one.
 
-use crate::tree::file_name;
-use rustc_hash::FxHashMap;
+use super::platforms::{KNOWN, Platforms, suffixes};
+use crate::paths::file_name;
 use smallvec::SmallVec;
 use spectackle_langspecs::{DefId, Facts, Name};
-use std::collections::BTreeMap;
-use std::sync::LazyLock;
 
-const MAX_SYSTEMS: usize = 20;
 /// An expression with more alternatives or deeper nesting is taken to constrain nothing.
 const MAX_CASES: usize = 64;
 const MAX_DEPTH: u32 = 32;
 const IGNORE: Name = Name::constant("ignore");
-
-/// For each operating system, one bit per architecture.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-struct Platforms([u32; MAX_SYSTEMS]);
-
-impl Platforms {
-    fn combine(self, other: Self, bits: impl Fn(u32, u32) -> u32) -> Self {
-        Self(std::array::from_fn(|os| bits(self.0[os], other.0[os])))
-    }
-
-    fn and(self, other: Self) -> Self {
-        self.combine(other, |a, b| a & b)
-    }
-
-    fn or(self, other: Self) -> Self {
-        self.combine(other, |a, b| a | b)
-    }
-
-    fn without(self, other: Self) -> Self {
-        self.combine(other, |a, b| a & !b)
-    }
-
-    fn any(self) -> bool {
-        self != Self::default()
-    }
-}
-
-#[derive(serde::Deserialize)]
-#[serde(deny_unknown_fields)]
-struct Data {
-    architectures: Vec<String>,
-    set_by_default: Vec<String>,
-    opposites: BTreeMap<String, String>,
-    systems: BTreeMap<String, System>,
-}
-
-#[derive(Default, serde::Deserialize)]
-#[serde(default, deny_unknown_fields)]
-struct System {
-    ports: Vec<String>,
-    also: Vec<String>,
-}
-
-struct Known {
-    data: Data,
-    tags: FxHashMap<Name, Platforms>,
-    all: Platforms,
-    ports: Platforms,
-}
-
-static KNOWN: LazyLock<Known> = LazyLock::new(|| {
-    let data: Data = toml::from_str(include_str!("platforms.toml")).expect("tests load this file");
-    let mut tags = FxHashMap::<Name, Platforms>::default();
-    let (mut all, mut ports) = (Platforms::default(), Platforms::default());
-    for (os, (name, system)) in data.systems.iter().enumerate() {
-        for (bit, architecture) in data.architectures.iter().enumerate() {
-            for tag in system.also.iter().chain([name, architecture]) {
-                tags.entry(Name::of(tag)).or_default().0[os] |= 1 << bit;
-            }
-            all.0[os] |= 1 << bit;
-            ports.0[os] |= u32::from(system.ports.contains(architecture)) << bit;
-        }
-    }
-    Known {
-        data,
-        tags,
-        all,
-        ports,
-    }
-});
 
 /// The builds for some platforms in which some other tags are set or unset.
 #[derive(Clone, Debug)]
@@ -100,14 +27,9 @@ impl Case {
 
     /// Whether the toolchain builds so without being given tags.
     fn is_usual(&self) -> bool {
-        let is_set = |tag| {
-            KNOWN
-                .data
-                .set_by_default
-                .iter()
-                .any(|name| Name::of(name) == tag)
-        };
-        self.tags.iter().all(|&(tag, set)| set == is_set(tag))
+        self.tags
+            .iter()
+            .all(|&(tag, set)| set == KNOWN.is_set_by_default(tag))
     }
 
     fn agrees(&self, other: &Self) -> bool {
@@ -169,13 +91,7 @@ impl Constraint {
             bare =
                 bare.or(agreeing.fold(case.platforms, |left, body| left.without(body.platforms)));
         }
-        let systems = KNOWN.data.systems.keys().zip(bare.and(KNOWN.ports).0);
-        let ports = systems.flat_map(|(system, bits)| {
-            let architectures = KNOWN.data.architectures.iter().enumerate();
-            let set = architectures.filter(move |(bit, _)| bits >> bit & 1 == 1);
-            set.map(move |(_, architecture)| format!("{system}/{architecture}"))
-        });
-        ports.collect()
+        KNOWN.port_names(bare)
     }
 
     fn cases_or_all(&self) -> Vec<Case> {
@@ -207,34 +123,15 @@ fn from_old_syntax<'t>(lines: impl Iterator<Item = &'t str>) -> Option<String> {
     lines.reduce(|all, line| all + "&&" + &line)
 }
 
-/// The system and architecture that a name such as `poll_linux_arm64_test.go` asks for.
-fn suffixes(file_name: &str) -> impl Iterator<Item = &str> {
-    let stem = file_name.split('.').next().unwrap_or_default();
-    let stem = stem.strip_suffix("_test").unwrap_or(stem);
-    let mut parts = stem
-        .split_once('_')
-        .into_iter()
-        .flat_map(|(_, rest)| rest.rsplit('_'));
-    let is_system = |part: &&str| KNOWN.data.systems.contains_key(*part);
-    let last = parts.next();
-    let architecture = last.filter(|part| KNOWN.data.architectures.iter().any(|a| a == part));
-    let system = if architecture.is_some() {
-        parts.next()
-    } else {
-        last
-    };
-    architecture.into_iter().chain(system.filter(is_system))
-}
-
 fn tag(name: &str, set: bool) -> Vec<Case> {
-    let (name, set) = match KNOWN.data.opposites.get(name) {
+    let (name, set) = match KNOWN.opposite(name) {
         Some(opposite) => (Name::of(opposite), !set),
         None => (Name::of(name), set),
     };
     let mut case = Case::everywhere();
-    match KNOWN.tags.get(&name) {
-        Some(&platforms) if set => case.platforms = platforms,
-        Some(&platforms) => case.platforms = KNOWN.all.without(platforms),
+    match KNOWN.setting(name) {
+        Some(platforms) if set => case.platforms = platforms,
+        Some(platforms) => case.platforms = KNOWN.all.without(platforms),
         None => case.tags.push((name, set)),
     }
     vec![case]

@@ -3,6 +3,7 @@
 use super::{is_exported, members};
 use crate::engine::{Binder, DefList, Filing, Meaning, Place, Ty, TyList, Type, Tys};
 use crate::links::Links;
+use crate::lists::reachable;
 use crate::tree::{DefRef, Key};
 use spectackle_langspecs::{DefFlags, DefId, DefKind, Facts, Name};
 
@@ -39,21 +40,15 @@ pub(super) fn embedded_in<'t>(binder: &mut Binder<'t>, ty: Ty) -> Option<(Place<
 
 /// The type and all that it embeds, at any depth: those of the tree, and the names of the others.
 fn with_embedded(binder: &mut Binder, ty: Ty) -> (DefList, Vec<Name>) {
-    let mut types = TyList::from([ty]);
     let (mut defs, mut foreign) = (DefList::new(), Vec::new());
-    let mut next = 0;
-    while next < types.len().min(MOST_EMBEDDED) {
-        match binder.types.get(types[next]) {
+    for ty in reachable(TyList::from([ty]), MOST_EMBEDDED, |ty| {
+        members::embedded(binder, ty)
+    }) {
+        match binder.types.get(ty) {
             Type::Named(def, _) => defs.push(def),
             Type::Foreign(name, _) => foreign.push(name),
             _ => {}
         }
-        for inner in members::embedded(binder, types[next]) {
-            if !types.contains(&inner) {
-                types.push(inner);
-            }
-        }
-        next += 1;
     }
     (defs, foreign)
 }
@@ -129,7 +124,7 @@ fn link_interface(binder: &mut Binder, def: DefRef, ty: Ty, interface: DefRef, l
                 }
                 _ => return,
             };
-            let mut fillers = DefList::from(binder.defs(found));
+            let mut fillers = binder.def_list(found);
             fillers.retain(|&method| fills(binder, slot, method));
             if fillers.is_empty() {
                 return;
@@ -164,10 +159,7 @@ fn link_interface(binder: &mut Binder, def: DefRef, ty: Ty, interface: DefRef, l
 fn fills(binder: &mut Binder, slot: DefRef, method: DefRef) -> bool {
     let same_package =
         binder.linker.go_unit(slot.file).folder == binder.linker.go_unit(method.file).folder;
-    let [wanted, offered] = [slot, method].map(|def| {
-        let declared = binder.declared(def, Tys::NONE);
-        binder.type_of(declared)
-    });
+    let [wanted, offered] = [slot, method].map(|def| binder.declared_type(def, Tys::NONE));
     let is_generic = binder.def(slot).outer_generics > 0 || binder.def(method).own_generics > 0;
     binder.def(method).kind == DefKind::Function
         && binder.def(slot).required == binder.def(method).required

@@ -27,10 +27,7 @@ pub(super) fn keys(file: &Filing, id: DefId, under: &mut dyn FnMut(Key)) {
     } else if parent.kind == DefKind::Type && def.kind != DefKind::Type {
         under(
             match is_package_level(facts, def.parent) && parent.name != Sym::EMPTY {
-                true => TYPE_MEMBER
-                    .with(file.folder)
-                    .with(facts.name(parent.name))
-                    .with(name),
+                true => type_member_key(file.folder, facts.name(parent.name), name),
                 false => file.member_key(def.parent, name),
             },
         );
@@ -57,10 +54,9 @@ fn own_members(binder: &mut Binder, ty: DefRef, name: Name) -> DefList {
     if !is_named_in_package(binder, ty) {
         return binder.members(ty, name).into();
     }
-    let key = TYPE_MEMBER
-        .with(binder.linker.go_unit(ty.file).folder)
-        .with(binder.name_of(ty));
-    in_package_of(binder, ty, key.with(name))
+    let package = binder.linker.go_unit(ty.file).folder;
+    let key = type_member_key(package, binder.name_of(ty), name);
+    in_package_of(binder, ty, key)
 }
 
 pub(super) fn own_methods(binder: &mut Binder, ty: DefRef) -> DefList {
@@ -111,8 +107,7 @@ pub(super) fn embedded(binder: &mut Binder, ty: Ty) -> TyList {
         .children(def)
         .filter(|(_, field)| field.is(DefFlags::EMBEDDED));
     let declared = fields.map(|(field, _)| {
-        let ty = binder.declared(field, generics);
-        let ty = binder.type_of(ty);
+        let ty = binder.declared_type(field, generics);
         without_pointer(binder, ty)
     });
     declared.collect()
@@ -120,12 +115,11 @@ pub(super) fn embedded(binder: &mut Binder, ty: Ty) -> TyList {
 
 pub(super) fn select(binder: &mut Binder, place: Place, ty: Ty, name: Name) -> Meaning {
     let ty = without_pointer(binder, ty);
-    if let Some(&known) = binder.go.members.get(&(ty, name)) {
-        return known;
-    }
-    let meaning = shallowest(binder, place, ty, name);
-    binder.go.members.insert((ty, name), meaning);
-    meaning
+    binder.remembered(
+        |binder| &mut binder.go.members,
+        (ty, name),
+        |binder| shallowest(binder, place, ty, name),
+    )
 }
 
 /// Whether the library data says that a type from outside the tree has this method.

@@ -4,6 +4,7 @@ pub(crate) mod constraints;
 mod interfaces;
 mod members;
 pub(crate) mod packages;
+mod platforms;
 
 pub(crate) use members::type_member_key;
 pub(crate) use packages::{Shared, module_keys};
@@ -29,7 +30,7 @@ pub(crate) struct Go;
 pub(crate) struct Memory {
     imports_read: FxHashSet<FileId>,
     names: FxHashMap<(FileId, Name), Meaning>,
-    exported: FxHashMap<(u64, Name), Meaning>,
+    exported: FxHashMap<(Name, Name), Meaning>,
     members: FxHashMap<(Ty, Name), Meaning>,
 }
 
@@ -99,12 +100,11 @@ impl Rules for Go {
 
     fn name(&self, binder: &mut Binder, place: Place, name: Sym) -> Meaning {
         let name = place.facts.name(name);
-        if let Some(&known) = binder.go.names.get(&(place.file, name)) {
-            return known;
-        }
-        let meaning = file_scope(binder, place.file, name);
-        binder.go.names.insert((place.file, name), meaning);
-        meaning
+        binder.remembered(
+            |binder| &mut binder.go.names,
+            (place.file, name),
+            |binder| file_scope(binder, place.file, name),
+        )
     }
 
     fn member(
@@ -232,21 +232,20 @@ fn file_scope(binder: &mut Binder, file: FileId, name: Name) -> Meaning {
 }
 
 fn exported(binder: &mut Binder, folder: Name, name: Name) -> Meaning {
-    if let Some(&known) = binder.go.exported.get(&(folder.0, name)) {
-        return known;
-    }
-    let mut declared: DefList = binder.lookup(package_member_key(folder, name)).into();
-    declared
-        .retain(|&def| binder.linker.go_unit(def.file).is_importable && is_exported(binder, def));
-    let defs = binder.buildable(&declared, binder.file);
-    let meaning = binder.found(&defs, Ty::UNKNOWN);
-    binder.go.exported.insert((folder.0, name), meaning);
-    meaning
+    binder.remembered(
+        |binder| &mut binder.go.exported,
+        (folder, name),
+        |binder| {
+            let mut declared: DefList = binder.lookup(package_member_key(folder, name)).into();
+            declared.retain(|&def| {
+                binder.linker.go_unit(def.file).is_importable && is_exported(binder, def)
+            });
+            let defs = binder.buildable(&declared, binder.file);
+            binder.found(&defs, Ty::UNKNOWN)
+        },
+    )
 }
 
 fn is_exported(binder: &Binder, def: DefRef) -> bool {
-    binder
-        .facts_of(def.file)
-        .text(binder.def(def).name)
-        .starts_with(char::is_uppercase)
+    binder.spelled_name(def).starts_with(char::is_uppercase)
 }

@@ -4,7 +4,9 @@ use super::constraints::Constraint;
 use crate::engine::{Binder, DefList, Filing};
 use crate::keys::imports_key;
 use crate::linker::{Linker, PerFile};
-use crate::tree::{DefRef, FileId, Key, Tree, ancestors, file_name, folder, join};
+use crate::lists::keep_best;
+use crate::paths::{ancestors, file_name, folder, join};
+use crate::tree::{DefRef, FileId, Key, Tree};
 use spectackle_langspecs::{DefId, DefKind, Facts, Import, ImportKind, Name, Sym};
 
 const PACKAGE: Key = Key::family("go package");
@@ -290,7 +292,7 @@ impl<'t> Binder<'t> {
         };
         let mut fitting: DefList = defs.iter().copied().filter(fits).collect();
         // One build holds one definition of a name, so the file's own rules out the others.
-        crate::tree::keep_best(&mut fitting, |def| {
+        keep_best(&mut fitting, |def| {
             def.file == from || def.file == self.file
         });
         fitting

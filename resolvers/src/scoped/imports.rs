@@ -1,11 +1,13 @@
 //! What each import brings into its scope.
 
-use super::names::{guessed, or};
+use super::names::guessed;
 use super::spaces::{Space, name_of, segments};
 use super::{Query, Question, Wanted};
-use crate::engine::{Binder, DefList, Meaning, Type, Tys};
+use crate::engine::{Binder, DefList, Meaning, Tys};
 use crate::keys::imports_key;
-use crate::tree::{DefRef, FileId, folder, keep_best, shared_depth};
+use crate::lists::{keep_best, reachable};
+use crate::terms::is_include;
+use crate::tree::{DefRef, FileId};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 use spectackle_langspecs::scoping::{ImpliedName, Keyword, Modules, Paths, Scoping};
@@ -18,10 +20,6 @@ const MOST_INCLUDED: usize = 256;
 /// A file's imports by their scope and the name that they bind; wildcards bind the empty name.
 #[derive(Default)]
 pub(super) struct Table(FxHashMap<(DefId, Name), SmallVec<usize, 1>>);
-
-pub(super) fn is_include(import: &Import) -> bool {
-    matches!(import.kind, ImportKind::Include | ImportKind::SystemInclude)
-}
 
 /// A wildcard has no use for an alias, so one marks an import of the whole project.
 pub(super) fn is_shared(import: &Import) -> bool {
@@ -140,9 +138,7 @@ impl Binder<'_> {
         let mut sharing: DefList = self
             .lookup(Space::root(query.scoping).sharing_imports())
             .into();
-        keep_best(&mut sharing, |&other| {
-            shared_depth(folder(self.path(other.file)), folder(self.path(file)))
-        });
+        keep_best(&mut sharing, |&other| self.shared_folders(other.file, file));
         let mut members = sharing
             .into_iter()
             .map(|other| self.wildcard(other, query, None));
@@ -202,11 +198,9 @@ impl Binder<'_> {
             meaning = Some(match meaning {
                 None if is_export => self.in_scope(scope, step, Some(index)),
                 None => self.path_start(scope, step, index),
-                Some(Meaning::Space(space)) if name == scoping.default_export => {
-                    or(self.exported(Space(space), step, file), || {
-                        self.whole_module(Space(space), step, file)
-                    })
-                }
+                Some(Meaning::Space(space)) if name == scoping.default_export => self
+                    .exported(Space(space), step, file)
+                    .or_else(|| self.whole_module(Space(space), step, file)),
                 Some(whole) => self.member_of(whole, step, file),
             });
         }
@@ -241,41 +235,14 @@ impl Binder<'_> {
         {
             meaning = self.exported(Space::root(query.scoping), query, scope.file);
         }
-        meaning = or(meaning, || self.in_scope(scope, query, Some(index)));
-        meaning = or(meaning, || {
+        meaning = meaning.or_else(|| self.in_scope(scope, query, Some(index)));
+        meaning = meaning.or_else(|| {
             let own = self.space_in(scope.file.def(DefId::FILE));
             self.beside_own_root(own, query)
                 .map_or(Meaning::Unknown, Space::meaning)
         });
-        meaning = or(meaning, || self.module_named(scope.file, query));
-        or(meaning, || Space::OUTSIDE.meaning())
-    }
-
-    /// What importing a module gives: the module, or the one thing that it exports in its place.
-    pub(super) fn whole_module(&mut self, space: Space, query: Query, from: FileId) -> Meaning {
-        let mut whole = Meaning::Unknown;
-        if space != Space::OUTSIDE && !query.scoping.whole_export.is_empty() {
-            whole = self.exported(
-                space,
-                query
-                    .named(&query.scoping.whole_export)
-                    .wanting(Wanted::Anything),
-                from,
-            );
-        }
-        or(whole, || self.module_meaning(space, query))
-    }
-
-    pub(super) fn module_meaning(&mut self, space: Space, query: Query) -> Meaning {
-        let holders = if query.scoping.modules_are_types {
-            self.lookup(space.holders())
-        } else {
-            &[]
-        };
-        match holders.first() {
-            Some(&holder) => Meaning::Type(self.types.make(Type::Named(holder, Tys::NONE))),
-            None => space.meaning(),
-        }
+        meaning = meaning.or_else(|| self.module_named(scope.file, query));
+        meaning.or_else(|| Space::OUTSIDE.meaning())
     }
 
     /// A module that needs no import: another package of the tree, or a file by its stem.
@@ -300,33 +267,25 @@ impl Binder<'_> {
             .map_or(Meaning::Unknown, Space::meaning)
     }
 
-    /// The files that a file includes, directly or through others.
+    /// A file and those that it includes, directly or through others.
     pub(super) fn included_by(&mut self, file: FileId) -> Rc<[FileId]> {
-        if let Some(known) = self.scoped.included.get(&file) {
-            return known.clone();
-        }
-        let mut files = vec![file];
-        let mut next = 0;
-        while let Some(&includer) = files.get(next).filter(|_| files.len() < MOST_INCLUDED) {
-            next += 1;
-            self.import_table(includer);
-            for import in self
-                .facts_of(includer)
-                .imports
-                .iter()
-                .filter(|import| is_include(import))
-            {
-                let included = self
-                    .included_file(includer, import)
-                    .map(|(included, _)| included);
-                let new = included.filter(|included| !files.contains(included));
-                files.extend(new);
-            }
-        }
-        self.scoped
-            .included
-            .entry(file)
-            .or_insert(files.into())
-            .clone()
+        self.remembered(
+            |binder| &mut binder.scoped.included,
+            file,
+            |binder| {
+                let all = reachable(SmallVec::<_, 4>::from([file]), MOST_INCLUDED, |includer| {
+                    binder.import_table(includer);
+                    let includes = binder
+                        .facts_of(includer)
+                        .imports
+                        .iter()
+                        .filter(|import| is_include(import));
+                    let found =
+                        includes.filter_map(|import| binder.included_file(includer, import));
+                    found.map(|(included, _)| included).collect::<Vec<_>>()
+                });
+                all[..].into()
+            },
+        )
     }
 }

@@ -1,14 +1,13 @@
-//! The members of modules, types and objects: their own, added from outside, or inherited.
+//! The members of modules, types and objects: their own, or added from outside.
 
-use super::names::{guessed, or};
-use super::spaces::{CONSTRUCTOR, Space, extended, is_set_by_method, name_of};
+use super::names::guessed;
+use super::spaces::{CONSTRUCTOR, Space, extended, name_of};
 use super::{Query, Wanted};
-use crate::engine::{Binder, DefList, Meaning, Place, Ty, TyList, Type, Tys};
-use crate::tree::{DefRef, FileId, keep_best};
+use crate::engine::{Binder, DefList, Meaning, Place, Ty, Type, Tys};
+use crate::lists::keep_best;
+use crate::tree::{DefRef, FileId};
 use spectackle_langspecs::{Access, DefKind, List, Name, Term, TermId};
 
-/// No more of a type's ancestors than this are searched.
-const MOST_ANCESTORS: usize = 64;
 /// A library type that has this member lends out the members of what it holds.
 const POINTEE: Name = Name::constant("->");
 
@@ -30,9 +29,9 @@ impl Binder<'_> {
             }
             (Access::Tag, _) => {
                 let ty = self.ty(place, object);
-                return or(self.member_of_type(ty, query.named(CONSTRUCTOR)), || {
-                    Meaning::OUTSIDE
-                });
+                return self
+                    .member_of_type(ty, query.named(CONSTRUCTOR))
+                    .or_else(|| Meaning::OUTSIDE);
             }
             (_, Term::Root) => Space::root(query.scoping).meaning(),
             (_, Term::Super) => {
@@ -42,7 +41,7 @@ impl Binder<'_> {
             }
             (Access::Scope, Term::Member(Access::Scope, ..)) => {
                 let whole = self.meaning(place, object);
-                let is_function = matches!(whole, Meaning::Defs(found) if self.def(self.defs(found)[0]).kind == DefKind::Function);
+                let is_function = matches!(whole, Meaning::Defs(found) if self.first_def(found).kind == DefKind::Function);
                 if is_function {
                     self.meaning_wanting(place, object, Wanted::Container)
                 } else {
@@ -66,26 +65,27 @@ impl Binder<'_> {
     pub(super) fn member_of(&mut self, whole: Meaning, query: Query, from: FileId) -> Meaning {
         match whole {
             Meaning::Unknown => Meaning::Unknown,
-            Meaning::Space(space) => or(self.exported(Space(space), query, from), || {
-                match self.whole_module(Space(space), query, from) {
-                    whole @ Meaning::Defs(_) => self.member_of(whole, query, from),
-                    _ => Meaning::Unknown,
-                }
-            }),
-            Meaning::Foreign(name, Tys::NONE) => {
-                let added = self.added_to(None, name, query);
-                or(self.found(&added, Ty::UNKNOWN), || {
-                    Meaning::Foreign(query.name, Tys::NONE)
+            Meaning::Space(space) => {
+                self.exported(Space(space), query, from).or_else(|| {
+                    match self.whole_module(Space(space), query, from) {
+                        whole @ Meaning::Defs(_) => self.member_of(whole, query, from),
+                        _ => Meaning::Unknown,
+                    }
                 })
             }
+            Meaning::Foreign(name, Tys::NONE) => {
+                let added = self.added_to(None, name, query);
+                self.found(&added, Ty::UNKNOWN)
+                    .or_else(|| Meaning::Foreign(query.name, Tys::NONE))
+            }
             Meaning::Defs(found) => {
-                let owner = self.defs(found)[0];
+                let owner = self.first(found);
                 let mut member = Meaning::Unknown;
                 if self.def(owner).kind != DefKind::Type {
                     let added = self.added_to(Some(owner), self.folded_name(owner), query);
                     member = self.found(&added, Ty::UNKNOWN);
                 }
-                member = or(member, || self.member_of_value(whole, query));
+                member = member.or_else(|| self.member_of_value(whole, query));
                 if found.guessed {
                     guessed(member)
                 } else {
@@ -103,8 +103,7 @@ impl Binder<'_> {
 
     pub(super) fn member_of_type(&mut self, ty: Ty, query: Query) -> Meaning {
         let library = self.library(query.language);
-        // The library is that of the place's language, which any of its files will show.
-        let place = self.place(self.file.def(Default::default()), Tys::NONE);
+        let place = self.own_place();
         match self.types.shape(ty) {
             Type::Named(def, _)
                 if matches!(self.def(def).kind, DefKind::File | DefKind::Namespace) =>
@@ -118,7 +117,9 @@ impl Binder<'_> {
             Type::Named(def, _) => match self.own_or_inherited(ty, query) {
                 Meaning::Defs(found) => Meaning::Defs(found),
                 _ if query.text == query.scoping.construct_with => self.found(&[def], Ty::UNKNOWN),
-                outside @ Meaning::ForeignMember(_) => or(self.delegated(ty, query), || outside),
+                outside @ Meaning::ForeignMember(_) => {
+                    self.delegated(ty, query).or_else(|| outside)
+                }
                 other => other,
             },
             Type::Foreign(name, _)
@@ -138,9 +139,8 @@ impl Binder<'_> {
             }
             Type::Foreign(name, _) => {
                 let added = self.added_to(None, name, query);
-                or(self.found(&added, ty), || {
-                    Meaning::ForeignMember(self.foreign_member(place, ty, query.name))
-                })
+                self.found(&added, ty)
+                    .or_else(|| Meaning::ForeignMember(self.foreign_member(place, ty, query.name)))
             }
             Type::Array(element) => {
                 let array = Type::Foreign(
@@ -154,27 +154,6 @@ impl Binder<'_> {
             Type::Unknown | Type::Function(..) => Meaning::Unknown,
             _ => Meaning::OUTSIDE,
         }
-    }
-
-    /// The methods that a method inherited from outside the tree is known to call.
-    fn delegated(&mut self, ty: Ty, query: Query) -> Meaning {
-        let mut methods = DefList::new();
-        for (base, table) in &query.scoping.delegates {
-            let Some(names) = table.get(query.text) else {
-                continue;
-            };
-            let ancestors = self.ancestors_of(ty);
-            let is_base = |&ancestor: &Ty| matches!(self.types.shape(ancestor), Type::Foreign(name, _) if name == Name::of(base));
-            if !ancestors.iter().any(is_base) {
-                continue;
-            }
-            for name in names {
-                if let Meaning::Defs(found) = self.own_or_inherited(ty, query.named(name)) {
-                    methods.extend(self.defs(found));
-                }
-            }
-        }
-        self.found(&methods, ty)
     }
 
     /// A tuple of one type is that type.
@@ -191,62 +170,16 @@ impl Binder<'_> {
         }
     }
 
-    fn own_or_inherited(&mut self, ty: Ty, query: Query) -> Meaning {
-        let own = self.own_members(ty, query);
-        match own.first() {
-            None => self.inherited(ty, query),
-            // Setting an inherited property or method declares nothing new.
-            Some(&field) if is_set_by_method(self.facts_of(field.file), self.def(field)) => {
-                let inherited = self.inherited(ty, query.wanting(Wanted::Callable));
-                if matches!(inherited, Meaning::Defs(_)) {
-                    inherited
-                } else {
-                    self.meaning_of(own, ty)
-                }
-            }
-            Some(_) => self.meaning_of(own, ty),
-        }
-    }
-
-    /// The member of the first ancestor that has one. It is outside the tree if an ancestor is.
-    pub(super) fn inherited(&mut self, ty: Ty, query: Query) -> Meaning {
-        let mut otherwise = Meaning::Unknown;
-        for ancestor in self.ancestors_of(ty) {
-            let own = self.own_members(ancestor, query);
-            if !own.is_empty() {
-                return self.meaning_of(own, ancestor);
-            }
-            if !matches!(self.types.shape(ancestor), Type::Named(..) | Type::Unknown) {
-                otherwise = Meaning::ForeignMember(Ty::UNKNOWN);
-            }
-        }
-        otherwise
-    }
-
-    /// Depth first and in the order written, but with each type before all of its own bases.
-    pub(super) fn ancestors_of(&mut self, ty: Ty) -> TyList {
-        let (mut order, mut pending) = (TyList::new(), self.scoped_bases(ty));
-        pending.reverse();
-        for _ in 0..MOST_ANCESTORS {
-            let Some(next) = pending.pop() else { break };
-            order.retain(|earlier| *earlier != next);
-            order.push(next);
-            pending.extend(self.scoped_bases(next).into_iter().rev());
-        }
-        order
-    }
-
     pub(super) fn own_members(&mut self, ty: Ty, query: Query) -> DefList {
         let Type::Named(def, _) = self.types.shape(ty) else {
             return DefList::new();
         };
         let question = (def, query.name, query.wanted);
-        if let Some(known) = self.scoped.members.get(&question) {
-            return known.clone();
-        }
-        let defs = self.members_declared(def, query);
-        self.scoped.members.insert(question, defs.clone());
-        defs
+        self.remembered(
+            |binder| &mut binder.scoped.members,
+            question,
+            |binder| binder.members_declared(def, query),
+        )
     }
 
     fn members_declared(&mut self, def: DefRef, query: Query) -> DefList {
@@ -265,15 +198,17 @@ impl Binder<'_> {
         defs
     }
 
-    fn folded_name(&self, def: DefRef) -> Name {
-        name_of(
-            self.scoping(def.file),
-            self.facts_of(def.file).text(self.def(def).name),
-        )
+    pub(super) fn folded_name(&self, def: DefRef) -> Name {
+        name_of(self.scoping(def.file), self.spelled_name(def))
     }
 
     /// What extensions and qualified definitions add to `owner`, or to an outside type of that name.
-    fn added_to(&mut self, owner: Option<DefRef>, owner_name: Name, query: Query) -> DefList {
+    pub(super) fn added_to(
+        &mut self,
+        owner: Option<DefRef>,
+        owner_name: Name,
+        query: Query,
+    ) -> DefList {
         let candidates = self.lookup(Space::root(query.scoping).extends(owner_name, query.name));
         let mut added = DefList::new();
         for &candidate in candidates {
@@ -292,7 +227,7 @@ impl Binder<'_> {
             let is_owner = match (meaning, owner) {
                 (Meaning::Defs(found), Some(owner)) => {
                     let reopens = query.scoping.reopens_types
-                        && self.home_of(self.defs(found)[0]) == self.home_of(owner);
+                        && self.home_of(self.first(found)) == self.home_of(owner);
                     reopens || self.defs(found).contains(&owner)
                 }
                 (meaning, None) => matches!(meaning, Meaning::Foreign(..) | Meaning::Type(_)),
@@ -301,39 +236,6 @@ impl Binder<'_> {
             added.extend(is_owner.then_some(candidate));
         }
         added
-    }
-
-    /// The bases that a type declares, and those that other parts of it and extensions add.
-    pub(super) fn scoped_bases(&mut self, ty: Ty) -> TyList {
-        let Type::Named(def, generics) = self.types.shape(ty) else {
-            return TyList::new();
-        };
-        if let Some(known) = self.scoped.bases.get(&ty) {
-            return known.clone();
-        }
-        // Looking up a base may ask for the type's members.
-        self.scoped.bases.insert(ty, TyList::new());
-        let (query, name) = (
-            self.query(def.file, "", Wanted::Anything),
-            self.folded_name(def),
-        );
-        let mut parts = DefList::from([def]);
-        if query.scoping.reopens_types {
-            let others = self.lookup(self.home_of(def).member(name));
-            parts.extend(others.iter().copied().filter(|&other| other != def));
-        }
-        parts.extend(self.added_to(Some(def), name, query));
-        let mut bases = TyList::new();
-        for part in parts {
-            let declared = self.bounded(|binder| {
-                binder.type_list(binder.place(part, generics), binder.def(part).bases)
-            });
-            let is_other =
-                |base: &Ty| !matches!(self.types.shape(*base), Type::Named(base, _) if base == def);
-            bases.extend(declared.into_iter().filter(is_other));
-        }
-        self.scoped.bases.insert(ty, bases.clone());
-        bases
     }
 
     /// What `this` means at a place.

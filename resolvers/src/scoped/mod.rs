@@ -1,12 +1,18 @@
 //! The rules of languages with modules, imports and classes, which each `binding.toml` sets out.
 
 mod calls;
+mod exports;
+mod filing;
 mod imports;
+mod inheritance;
 mod members;
 mod names;
 mod nodes;
+mod overloads;
 mod paths;
 mod spaces;
+
+pub(crate) use spaces::module_path;
 
 use crate::engine::{
     Binder, DefList, Filing, Meaning, Operation, Place, Rules, Targets, Ty, TyList,
@@ -139,7 +145,7 @@ impl<'t> Binder<'t> {
 
 impl Rules for Scoped {
     fn keys(&self, file: &Filing, def: DefId, under: &mut dyn FnMut(Key)) {
-        spaces::keys(file, def, under);
+        filing::keys(file, def, under);
     }
 
     fn declare(&self, binder: &mut Binder, defs: &[DefId], links: &mut Links) {

@@ -1,27 +1,20 @@
 //! What a bare name means: in the scopes around it, in their imports, or as a unique name.
 
 use super::spaces::{Space, is_one_of, is_set_by_method, segments};
-use super::{MOST_NAMESAKES, Query, Question, Wanted};
+use super::{MOST_NAMESAKES, Query, Wanted};
 use crate::engine::{Binder, DefList, Meaning, Place, Ty, Tys};
-use crate::tree::{DefRef, FileId, folder, keep_best, shared_depth};
+use crate::lists::keep_best;
+use crate::tree::{DefRef, FileId};
 use spectackle_langspecs::scoping::{BareMembers, Keyword, Modules, Overloads};
 use spectackle_langspecs::{DefFlags, DefId, DefKind};
 
 /// Only a name speaks for the meaning.
 pub(super) fn guessed(meaning: Meaning) -> Meaning {
     match meaning {
-        Meaning::Defs(mut found) => {
-            found.guessed = true;
-            Meaning::Defs(found)
-        }
+        Meaning::Defs(found) => Meaning::Defs(found.as_guess()),
         Meaning::Space(space) if Space(space) != Space::OUTSIDE => Space(space).guessed().meaning(),
         other => other,
     }
-}
-
-/// The first answer, or else the second.
-pub(super) fn or(first: Meaning, second: impl FnOnce() -> Meaning) -> Meaning {
-    if first.is_known() { first } else { second() }
 }
 
 impl Binder<'_> {
@@ -34,7 +27,7 @@ impl Binder<'_> {
             };
         }
         let meaning = self.in_scope(place.def(), query, None);
-        or(meaning, || self.outside_scope(place.file, query))
+        meaning.or_else(|| self.outside_scope(place.file, query))
     }
 
     /// Searches from the inside of a definition outwards, past the import `except`.
@@ -62,7 +55,7 @@ impl Binder<'_> {
                     } else {
                         Meaning::Unknown
                     };
-                    or(member, || self.imported(scope, query, except))
+                    member.or_else(|| self.imported(scope, query, except))
                 }
                 DefKind::File | DefKind::Namespace => self.in_module(scope, query, except),
                 kind => {
@@ -100,13 +93,13 @@ impl Binder<'_> {
             let defs = self.defined_in(space, query);
             meaning = self.meaning_of(defs, Ty::UNKNOWN);
         }
-        meaning = or(meaning, || self.imported(scope, query, except));
-        meaning = or(meaning, || self.wildcard(scope, query, except));
+        meaning = meaning.or_else(|| self.imported(scope, query, except));
+        meaning = meaning.or_else(|| self.wildcard(scope, query, except));
         // An extension function sees the members of its receiver.
         if query.scoping.bare_members == BareMembers::Everywhere
             && self.def(scope).qualifier.is_known()
         {
-            meaning = or(meaning, || self.bare_member(scope, scope, query));
+            meaning = meaning.or_else(|| self.bare_member(scope, scope, query));
         }
         meaning
     }
@@ -145,19 +138,19 @@ impl Binder<'_> {
         }
         if query.scoping.sees_parents {
             let mut above = space;
-            for _ in segments(self.facts_of(scope.file).text(self.def(scope).name)).skip(1) {
+            for _ in segments(self.spelled_name(scope)).skip(1) {
                 above = self.parent_space(above).unwrap_or(above);
-                meaning = or(meaning, || self.exported(above, query, scope.file));
+                meaning = meaning.or_else(|| self.exported(above, query, scope.file));
             }
         }
-        or(meaning, || self.wildcard(scope, query, except))
+        meaning.or_else(|| self.wildcard(scope, query, except))
     }
 
     /// A name that neither the file nor its imports define.
     fn outside_scope(&mut self, file: FileId, query: Query) -> Meaning {
         let foreign = Meaning::Foreign(query.name, Tys::NONE);
         if query.scoping.modules == Modules::Files {
-            return or(self.module_named(file, query), || foreign);
+            return self.module_named(file, query).or_else(|| foreign);
         }
         let shared = self.shared_import(file, query);
         if shared.is_known() {
@@ -176,15 +169,12 @@ impl Binder<'_> {
             return foreign;
         }
         // Code does not lean on its tests, nor on the variables that a script leaves about.
-        let is_test = |file| {
-            self.linker
-                .tree
-                .languages()
-                .is_test(query.language, self.path(file))
-        };
-        defs.retain(|def| !is_test(def.file) || is_test(file));
+        defs.retain(|&def| !self.is_test(def) || self.is_test(file.def(DefId::FILE)));
         keep_best(&mut defs, |def| {
-            (!is_test(def.file), self.def(*def).kind != DefKind::Variable)
+            (
+                !self.is_test(*def),
+                self.def(*def).kind != DefKind::Variable,
+            )
         });
         let first = defs
             .iter()
@@ -229,68 +219,6 @@ impl Binder<'_> {
         space.meaning()
     }
 
-    /// A member of a module, as code in the file `from` sees it.
-    pub(super) fn exported(&mut self, space: Space, query: Query, from: FileId) -> Meaning {
-        if space == Space::OUTSIDE {
-            return Meaning::Foreign(query.name, Tys::NONE);
-        }
-        if query.scoping.keyword(query.text) == Some(Keyword::Parent) {
-            return self.parent_space(space).unwrap_or(Space::OUTSIDE).meaning();
-        }
-        let defs = self.defined_in(space, query);
-        let meaning = match defs.is_empty() {
-            false => self.nearest_meaning(defs, from),
-            true => self.ask(
-                Question::Export(space, query.name, query.wanted),
-                |binder| binder.passed_on(space, query),
-            ),
-        };
-        if space.is_guessed() {
-            guessed(meaning)
-        } else {
-            meaning
-        }
-    }
-
-    /// A member that a module does not define itself: one it imports, or a module inside it.
-    fn passed_on(&mut self, space: Space, query: Query) -> Meaning {
-        let reexports = query.scoping.reexports || query.scoping.modules == Modules::Files;
-        let holders = if reexports {
-            self.lookup(space.holders())
-        } else {
-            &[]
-        };
-        let mut meaning = Meaning::Unknown;
-        for &holder in holders {
-            meaning = or(meaning, || self.imported(holder, query, None));
-        }
-        if !meaning.is_known() && query.wanted != Wanted::Callable {
-            let inner = self
-                .subspace(space, query.name)
-                .or_else(|| self.beside_own_root(space, query));
-            meaning = inner.map_or(Meaning::Unknown, |inner| self.module_meaning(inner, query));
-        }
-        for &holder in holders {
-            meaning = or(meaning, || self.wildcard(holder, query, None));
-        }
-        meaning
-    }
-
-    /// A file in a folder that is no module starts a tree of its own, whose modules lie beside it.
-    pub(super) fn beside_own_root(&mut self, space: Space, query: Query) -> Option<Space> {
-        let parent = self
-            .parent_space(space)
-            .filter(|_| !query.scoping.root_stems.is_empty())?;
-        let is_rooted =
-            |holder: &DefRef| is_one_of(&query.scoping.root_stems, self.path(holder.file));
-        let holders = self.linker.tree.lookup(space.holders());
-        if holders.iter().any(is_rooted) || !self.lookup(parent.holders()).is_empty() {
-            return None;
-        }
-        self.read(space.holders());
-        self.subspace(parent, query.name)
-    }
-
     pub(super) fn defined_in(&mut self, space: Space, query: Query) -> DefList {
         let defs = self.lookup(space.member(query.name)).into();
         self.wanted_among(defs, query)
@@ -320,18 +248,8 @@ impl Binder<'_> {
         defs
     }
 
-    pub(super) fn closeness(&self, def: DefRef, to: FileId) -> (bool, usize) {
-        match def.file == to {
-            true => (true, 0),
-            false => (
-                false,
-                shared_depth(folder(self.path(def.file)), folder(self.path(to))),
-            ),
-        }
-    }
-
     /// Of twins in several projects of a tree, the nearest is meant. Overloads all stay.
-    fn nearest_meaning(&mut self, mut defs: DefList, to: FileId) -> Meaning {
+    pub(super) fn nearest_meaning(&mut self, mut defs: DefList, to: FileId) -> Meaning {
         let overloads = self.scoping(to).overloads == Overloads::Parameters;
         if !overloads
             || defs

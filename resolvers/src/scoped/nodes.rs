@@ -1,12 +1,14 @@
 //! A file's nodes and their owners, and the edges that its overrides and imports imply.
 
 use super::Wanted;
-use super::imports::is_include;
-use super::names::or;
-use super::spaces::{Space, is_one_of, qualifier_names, segments, without_extension};
+use super::spaces::{Space, is_one_of, segments};
 use crate::engine::{Binder, DefList, Meaning, Ty, TyList, Type, Tys};
-use crate::links::{Basis, Edge, EdgeKind, Links, NodeKind, Via};
-use crate::tree::{DefRef, FileId, file_name, folder, keep_best};
+use crate::links::{Basis, Links, NodeKind};
+use crate::lists::keep_best;
+use crate::paths::{file_name, folder, without_extension};
+use crate::terms::{is_include, path_of};
+use crate::tree::{DefRef, FileId};
+use rustc_hash::FxHashSet;
 use spectackle_langspecs::scoping::{Modules, Overloads, Paths};
 use spectackle_langspecs::{DefFlags, DefId, DefKind, Import, List, Sym};
 
@@ -19,10 +21,7 @@ pub(super) fn declare(binder: &mut Binder, defs: &[DefId], links: &mut Links) {
             continue;
         };
         let definitions = definitions(binder, def);
-        if definitions[0] != def {
-            links
-                .prototypes
-                .extend(definitions.into_iter().map(|definition| (id, definition)));
+        if links.announce(def, &definitions) {
             continue;
         }
         node.owner = links.owner(&owner_path(binder, id));
@@ -87,13 +86,13 @@ fn owner_path(binder: &Binder, id: DefId) -> String {
         if around != id && !is_skipped && def.name != Sym::EMPTY {
             parts.extend(segments(facts.text(def.name)).rev());
         }
-        let qualifier = qualifier_names(facts, def.qualifier);
+        let qualifier = path_of(facts, def.qualifier);
         let own = if def.kind == DefKind::Extension {
             qualifier.len().saturating_sub(1)
         } else {
             0
         };
-        parts.extend(qualifier[own..].iter().rev());
+        parts.extend(qualifier[own..].iter().rev().map(|&part| facts.text(part)));
     }
     let stands_for_folder = is_one_of(&scoping.index_stems, path) && path.contains('/');
     let stem = file_name(if stands_for_folder {
@@ -180,19 +179,13 @@ fn takes_the_same(binder: &mut Binder, method: DefRef, inherited: DefRef, base: 
 
 /// One edge for each file that the imports name.
 fn link_imports(binder: &mut Binder, links: &mut Links) {
-    let mut linked = rustc_hash::FxHashSet::from_iter([binder.file]);
+    let mut linked = FxHashSet::from_iter([binder.file]);
     for (index, import) in binder.facts.imports.iter().enumerate() {
         binder.refuel();
         if let Some((file, is_sure)) = imported_file(binder, index, import)
             && linked.insert(file)
         {
-            links.edges.push(Edge {
-                source: binder.file.def(DefId::FILE),
-                target: file.def(DefId::FILE),
-                kind: EdgeKind::Include,
-                basis: if is_sure { Basis::Rule } else { Basis::Name },
-                via: Via::Import(index as u32),
-            });
+            links.include(binder.file, file, index as u32, Basis::of_guess(!is_sure));
         }
     }
 }
@@ -212,14 +205,12 @@ fn imported_file(binder: &mut Binder, index: usize, import: &Import) -> Option<(
             .meaning(),
         _ if import.item == Sym::EMPTY => {
             let module = binder.import_meaning(file, index, Wanted::Container);
-            or(module, || {
-                binder.import_meaning(file, index, Wanted::Anything)
-            })
+            module.or_else(|| binder.import_meaning(file, index, Wanted::Anything))
         }
         _ => binder.import_meaning(file, index, Wanted::Anything),
     };
     match meaning {
-        Meaning::Defs(found) => Some((binder.defs(found)[0].file, !found.guessed)),
+        Meaning::Defs(found) => Some((binder.first(found).file, !found.guessed)),
         Meaning::Type(ty) if let Type::Named(def, _) = binder.types.shape(ty) => {
             Some((def.file, true))
         }

@@ -1,8 +1,10 @@
 //! The module or file that an import's path leads to.
 
-use super::spaces::{Space, module_path, without_extension};
+use super::spaces::{Space, module_path};
 use crate::engine::{Binder, DefList};
-use crate::tree::{FileId, ancestors, file_name, folder, join, keep_best};
+use crate::lists::keep_best;
+use crate::paths::{ancestors, file_name, folder, join, without_extension};
+use crate::tree::FileId;
 use spectackle_langspecs::{DefId, Import, ImportKind};
 
 impl Binder<'_> {
@@ -19,7 +21,7 @@ impl Binder<'_> {
         let inner = || {
             std::iter::once("").chain(self.scoping(from).source_folders.iter().map(String::as_str))
         };
-        let around = ancestors(folder(self.path(from)));
+        let around = ancestors(self.folder(from));
         around
             .flat_map(|above| inner().filter_map(move |inner| join(above, inner)))
             .collect()
@@ -44,7 +46,7 @@ impl Binder<'_> {
 
     /// The module that a path such as `./a/b.js`, `@/a` or `package/a` means.
     pub(super) fn module_at_path(&mut self, from: FileId, written: &str) -> Space {
-        let (scoping, here) = (self.scoping(from), folder(self.path(from)));
+        let (scoping, here) = (self.scoping(from), self.folder(from));
         let in_package = written
             .strip_prefix(&scoping.package_prefix)
             .filter(|_| !scoping.package_prefix.is_empty());
@@ -83,7 +85,7 @@ impl Binder<'_> {
         let scoping = self.scoping(from);
         let mut manifests: DefList = self.lookup(Space::root(scoping).package(package)).into();
         keep_best(&mut manifests, |&manifest| self.closeness(manifest, from));
-        let home = folder(self.path(manifests.first()?.file));
+        let home = self.folder(manifests.first()?.file);
         let mut folders = scoping
             .source_folders
             .iter()
@@ -107,7 +109,7 @@ impl Binder<'_> {
                 .or_else(|| holds_item(binder).then(|| Space::at(scoping, &module)))
         };
         if dots > 0 {
-            let root = ancestors(folder(self.path(from))).nth(dots - 1);
+            let root = ancestors(self.folder(from)).nth(dots - 1);
             return root
                 .and_then(|root| below(self, root))
                 .unwrap_or(Space::OUTSIDE);
@@ -125,7 +127,7 @@ impl Binder<'_> {
         let mut homes = Vec::new();
         for file in self.lookup(Space::root(scoping).files_named(first)) {
             let package = module_path(scoping, self.path(file.file));
-            if package == folder(self.path(file.file)) && !self.is_package(from, folder(package)) {
+            if package == self.folder(file.file) && !self.is_package(from, folder(package)) {
                 homes.push(folder(package));
             }
         }
@@ -140,7 +142,7 @@ impl Binder<'_> {
         let holders = self.lookup(Space::at(self.scoping(from), path).holders());
         holders
             .iter()
-            .any(|holder| holder.def == DefId::FILE && folder(self.path(holder.file)) == path)
+            .any(|holder| holder.def == DefId::FILE && self.folder(holder.file) == path)
     }
 
     /// The file of an include, and whether more than the end of its path speaks for it.
@@ -200,7 +202,7 @@ impl Binder<'_> {
                 .is_some_and(|before| before.is_empty() || before.ends_with('/'))
         };
         files.retain(|file| file.file != from && ends_so(path(file.file)));
-        let is_beside = |file: FileId| folder(self.path(file)) == folder(self.path(from));
+        let is_beside = |file: FileId| self.folder(file) == self.folder(from);
         keep_best(&mut files, |file| is_beside(file.file));
         let first = files.first()?.file;
         files

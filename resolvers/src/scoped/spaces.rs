@@ -3,11 +3,13 @@
 //! Folders, files, namespaces and types form one tree of names for each family of languages. Each
 //! node of it is a space, known by a hash of the names that lead there.
 
-use super::imports::is_shared;
-use crate::engine::{Binder, Filing, Meaning};
-use crate::tree::{DefRef, Key, ancestors, file_name, folder};
+use crate::engine::{Binder, Meaning};
+use crate::paths::{file_name, folder, without_extension};
+use crate::terms::path_of;
+use crate::tree::{DefRef, Key};
+use smallvec::SmallVec;
 use spectackle_langspecs::scoping::{Modules, Scoping};
-use spectackle_langspecs::{Access, Def, DefFlags, DefId, DefKind, Facts, Name, Sym, Term, TermId};
+use spectackle_langspecs::{Def, DefFlags, DefId, DefKind, Facts, Name, Sym, Term, TermId};
 
 const ROOT: Key = Key::family("scoped root");
 const LOCAL: Key = Key::family("scoped local");
@@ -119,18 +121,13 @@ pub(super) fn segments(path: &str) -> impl DoubleEndedIterator<Item = &str> {
         .filter(|part| !part.is_empty())
 }
 
-pub(super) fn without_extension(path: &str) -> &str {
-    let name = file_name(path);
-    &path[..path.len() - name.rfind('.').map_or(0, |dot| name.len() - dot)]
-}
-
 pub(super) fn is_one_of(stems: &[String], path: &str) -> bool {
     let stem = file_name(without_extension(path));
     stems.iter().any(|known| known == stem)
 }
 
 /// The path by which a file is imported.
-pub(super) fn module_path<'p>(scoping: &Scoping, path: &'p str) -> &'p str {
+pub(crate) fn module_path<'p>(scoping: &Scoping, path: &'p str) -> &'p str {
     match is_one_of(&scoping.index_stems, path) || is_one_of(&scoping.root_stems, path) {
         true => folder(path),
         false => without_extension(path),
@@ -155,15 +152,15 @@ pub(super) fn extended(facts: &Facts, def: &Def) -> Option<TermId> {
 
 /// What is needed to tell the spaces of one file's definitions.
 #[derive(Clone, Copy)]
-struct Layout<'a> {
-    scoping: &'a Scoping,
-    path: &'a str,
-    facts: &'a Facts,
+pub(super) struct Layout<'a> {
+    pub scoping: &'a Scoping,
+    pub path: &'a str,
+    pub facts: &'a Facts,
 }
 
 impl Layout<'_> {
     /// The space inside a definition. `step` hears of each space on the way, after its parent.
-    fn space(self, id: DefId, step: &mut dyn FnMut(Space, Space)) -> Space {
+    pub fn space(self, id: DefId, step: &mut dyn FnMut(Space, Space)) -> Space {
         let is_shared = |def: &Def| {
             matches!(def.kind, DefKind::Namespace | DefKind::Type)
                 && def.name != Sym::EMPTY
@@ -171,7 +168,7 @@ impl Layout<'_> {
         };
         let lineage = self.facts.lineage(id).map(|id| self.facts.def(id));
         let shared = lineage.take_while(|def| is_shared(def));
-        let shared: smallvec::SmallVec<&Def, 4> = shared.collect();
+        let shared: SmallVec<&Def, 4> = shared.collect();
         let base = shared.last().map_or(id, |outermost| outermost.parent);
         let mut space = match base {
             DefId::FILE => Space::root(self.scoping),
@@ -191,116 +188,26 @@ impl Layout<'_> {
             parts.filter(|part| !part.is_empty()).for_each(&mut descend);
         }
         for def in shared.into_iter().rev() {
-            qualifier_names(self.facts, def.qualifier)
-                .into_iter()
-                .for_each(&mut descend);
+            for part in path_of(self.facts, def.qualifier) {
+                descend(self.facts.text(part));
+            }
             segments(self.facts.text(def.name)).for_each(&mut descend);
         }
         space
     }
 
     /// The space of which a definition is a member.
-    fn home(self, def: &Def) -> Space {
+    pub fn home(self, def: &Def) -> Space {
         let mut lineage = self.facts.lineage(def.parent);
         let owner = match is_set_by_method(self.facts, def) {
             true => lineage.find(|&id| self.facts.def(id).kind == DefKind::Type),
             false => lineage.next(),
         };
         let space = self.space(owner.unwrap_or(def.parent), &mut |_, _| ());
-        let names = qualifier_names(self.facts, def.qualifier).into_iter();
+        let names = path_of(self.facts, def.qualifier).into_iter();
         names.fold(space, |space, name| {
-            space.child(name_of(self.scoping, name))
+            space.child(name_of(self.scoping, self.facts.text(name)))
         })
-    }
-}
-
-/// The names in the `a.b` of `a.b.name`.
-pub(super) fn qualifier_names(facts: &Facts, mut term: TermId) -> Vec<&str> {
-    let mut names = Vec::new();
-    while term.is_known() {
-        names.extend(facts.last_sym(term).map(|name| facts.text(name)));
-        term = match facts.term(term) {
-            Term::Member(access, object, _) if access != Access::Tag => object,
-            _ => TermId::UNKNOWN,
-        };
-    }
-    names.reverse();
-    names
-}
-
-pub(super) fn keys(file: &Filing, id: DefId, under: &mut dyn FnMut(Key)) {
-    let (facts, def) = (file.facts, file.facts.def(id));
-    let scoping = file.languages.get(facts.language()).scoping();
-    let layout = Layout {
-        scoping,
-        path: file.path,
-        facts,
-    };
-    let (root, name) = (Space::root(scoping), |sym| {
-        name_of(scoping, facts.text(sym))
-    });
-    let own_name = name(def.name);
-    match def.kind {
-        DefKind::File => file_keys(file, scoping, under),
-        // No name leads here, but a term of the file's that others evaluate may.
-        _ if def.is(DefFlags::LOCAL) => under(file.member_key(id, Name::EMPTY)),
-        DefKind::Namespace => {
-            let mut is_below = false;
-            let around = layout.space(def.parent, &mut |_, _| ());
-            let space = layout.space(id, &mut |parent, space| {
-                is_below |= parent == around;
-                if is_below {
-                    under(space.inside());
-                }
-            });
-            under(space.holders());
-        }
-        DefKind::Extension => {
-            if let Some(owner) = facts.last_sym(def.qualifier) {
-                under(root.extends(name(owner), Name::EMPTY));
-            }
-        }
-        _ if def.name == Sym::EMPTY || (def.kind == DefKind::Type && def.is(DefFlags::HIDDEN)) => {}
-        _ => {
-            let parent = facts.def(def.parent);
-            let is_constructor = def.is(DefFlags::CONSTRUCTOR);
-            let names = [
-                is_constructor.then_some(Name::of(CONSTRUCTOR)),
-                (!is_constructor || def.name != parent.name).then_some(own_name),
-            ];
-            for member in names.into_iter().flatten() {
-                match extended(facts, def).map(|owner| facts.last_sym(owner)) {
-                    Some(owner) => owner
-                        .into_iter()
-                        .for_each(|owner| under(root.extends(name(owner), member))),
-                    None => under(layout.home(def).member(member)),
-                }
-                if parent.is(DefFlags::OPEN) {
-                    under(layout.home(parent).member(member));
-                }
-            }
-        }
-    }
-}
-
-fn file_keys(file: &Filing, scoping: &Scoping, under: &mut dyn FnMut(Key)) {
-    let root = Space::root(scoping);
-    if file.languages.get(file.facts.language()).is_manifest() {
-        return file
-            .facts
-            .note(DefId::FILE, "name")
-            .into_iter()
-            .for_each(|name| under(root.package(name)));
-    }
-    let path = module_path(scoping, file.path);
-    under(root.files_named(file_name(path)));
-    if file.facts.imports.iter().any(is_shared) {
-        under(root.sharing_imports());
-    }
-    if scoping.modules == Modules::Files {
-        under(Space::at(scoping, path).holders());
-        let folders = ancestors(path).filter(|folder| !folder.is_empty());
-        folders.for_each(|folder| under(Space::at(scoping, folder).inside()));
     }
 }
 

@@ -40,10 +40,7 @@ pub(super) fn link(binder: &mut Binder, includes: &[Edge], is_plan9: bool, out: 
             });
             match owner {
                 None if is_plan9 || !own.is_empty() => own,
-                None => binder
-                    .c_definitions(facts.spelling(site))
-                    .into_iter()
-                    .collect(),
+                None => binder.c_definitions(facts.spelling(site)),
                 Some(Term::This) => own
                     .into_iter()
                     .filter(|&def| binder.def(def).is(DefFlags::STATIC))

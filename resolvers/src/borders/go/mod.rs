@@ -1,4 +1,4 @@
-//! The borders that Go's linker closes: assembly and `//go:linkname`.
+//! The borders that a linker closes: Go's and GNU assembly, and `//go:linkname`.
 
 mod assembly;
 mod stubs;

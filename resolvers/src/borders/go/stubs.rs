@@ -3,9 +3,8 @@
 use super::symbol::{linknames, renamed};
 use crate::borders::{Crossings, MISSING_BODY};
 use crate::engine::Binder;
-
 use crate::links::{Basis, Edge, EdgeKind, Via, Warning};
-use crate::tree::{DefRef, folder};
+use crate::tree::DefRef;
 use spectackle_langspecs::{DefFlags, DefKind};
 
 /// A warning names this many platforms.
@@ -68,7 +67,7 @@ fn missing_body(binder: &mut Binder, stub: DefRef, bodies: &[DefRef]) -> Option<
         return None;
     }
     // The standard library's inner stubs may be known to the compiler, or unused on a platform.
-    let package = folder(binder.path(stub.file));
+    let package = binder.folder(stub.file);
     let is_public =
         name.starts_with(char::is_uppercase) && !package.split('/').any(|part| part == "internal");
     if binder.ask_modules(|modules| modules.is_standard(package))

@@ -4,7 +4,7 @@ use crate::engine::{Binder, DefList};
 use crate::go::constraints::Constraint;
 use crate::go::packages::{Modules, package_member_key};
 use crate::go::type_member_key;
-use crate::tree::{DefRef, FileId, Key, folder};
+use crate::tree::{DefRef, FileId, Key};
 use spectackle_langspecs::{DefFlags, DefId, DefKind, Facts, Name};
 
 /// Filed by name alone, since only the tree can tell which package an import path means.
@@ -38,7 +38,7 @@ pub(super) fn linknames(facts: &Facts) -> impl Iterator<Item = (&str, Option<&st
 }
 
 /// Whether a definition is a function or variable of its package, as a linkname needs.
-pub(super) fn is_package_level(facts: &Facts, id: DefId) -> bool {
+pub(super) fn is_linkable(facts: &Facts, id: DefId) -> bool {
     let def = facts.def(id);
     matches!(def.kind, DefKind::Function | DefKind::Variable)
         && facts.def(def.parent).kind == DefKind::Namespace
@@ -50,7 +50,7 @@ pub(super) fn renamed(facts: &Facts, id: DefId) -> Option<&str> {
     let mut directives = linknames(facts).filter(|(local, ..)| *local == name);
     directives
         .find_map(|(_, symbol)| symbol)
-        .filter(|_| is_package_level(facts, id))
+        .filter(|_| is_linkable(facts, id))
 }
 
 /// The package, receiver and name of `net/url.(*URL).String`.
@@ -176,7 +176,7 @@ impl<'t> Binder<'t> {
         }
         let found = self.c_definitions(symbol.name).into_iter();
         found
-            .filter(|found| folder(self.path(found.file)) == folder(self.path(file)))
+            .filter(|found| self.folder(found.file) == self.folder(file))
             .collect()
     }
 

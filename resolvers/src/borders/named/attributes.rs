@@ -1,7 +1,7 @@
 //! Members of an object that stands for a native library, as in `CDLL("libm.so").cos`.
 
 use super::source::Source;
-use super::{Binding, Side, key};
+use super::{Reference, Side, key};
 use crate::tree::Key;
 use rustc_hash::{FxHashMap, FxHashSet};
 use spectackle_langspecs::border::{AttributeRow, Border};
@@ -138,14 +138,14 @@ impl Side<'_, '_, '_> {
                 continue;
             }
             let name = facts.spelling(site);
-            let mut binding = Binding::at_site(source, index, self.resolve(name));
+            let mut reference = Reference::at_site(source, index, self.resolve(name));
             // A name that the file also has as a string is probably tested with `hasattr`.
             let is_function = site.role == Role::Callee || configured.contains(&site.term);
             if is_function && !name.starts_with('_') && !probed.contains(name) {
-                binding.loader = Some((library, self.library_file(object).0));
+                reference.loader = Some((library, self.library_file(object).0));
             }
-            binding.arguments = listed.get(&site.term).copied();
-            self.found.push(binding);
+            reference.arguments = listed.get(&site.term).copied();
+            self.found.push(reference);
         }
     }
 

@@ -3,7 +3,7 @@
 use super::Side;
 use crate::engine::DefList;
 use crate::links::Basis;
-use crate::tree::file_name;
+use crate::paths::stem;
 use spectackle_langspecs::{DefId, DefKind, Facts, Term, TermId, Unary};
 use std::fmt::Write;
 
@@ -35,10 +35,7 @@ fn class_path(path: &str, facts: &Facts, method: DefId) -> String {
     let mut class = names(DefKind::Type).collect::<Vec<_>>().join("$");
     if class.is_empty() {
         // Kotlin puts the functions of a file into a class named after it.
-        class = format!(
-            "{}Kt",
-            file_name(path).split('.').next().unwrap_or_default()
-        );
+        class = format!("{}Kt", stem(path));
     }
     let package = names(DefKind::Namespace).flat_map(|name| name.split('.'));
     package
@@ -118,7 +115,7 @@ impl Side<'_, '_, '_> {
         let best = found.iter().filter_map(|&target| fit(target)).max();
         found.retain(|&target| best.is_some() && fit(target) == best);
         if !found.is_empty() {
-            self.keep_nearest(self.source.path, &mut found);
+            self.keep_nearest(&mut found);
             return (found, Basis::Rule);
         }
 

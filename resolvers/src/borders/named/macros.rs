@@ -1,8 +1,9 @@
 //! Targets whose names the preprocessor makes, as in `kernel void repeat_##T(…)`.
 
 use super::source::Source;
-use super::{Side, names};
+use super::{Side, words};
 use crate::engine::DefList;
+use crate::terms::is_capitals;
 use crate::tree::{DefRef, Key};
 use spectackle_langspecs::{DefFlags, DefId, DefKind, Facts, Name, Term};
 
@@ -26,7 +27,7 @@ pub(super) fn alias_keys(
     keys: &mut Vec<(Key, DefId)>,
 ) {
     let name = facts.def(function).name;
-    if facts.text(name).contains(char::is_lowercase) {
+    if !is_capitals(facts.text(name)) {
         return;
     }
     for def in &facts.defs {
@@ -44,7 +45,7 @@ impl<'t> Side<'_, '_, 't> {
     /// Whatever can make a name that starts as `name` does, each with the length of that start.
     fn makers(&mut self, name: &str) -> Vec<(DefRef, usize)> {
         let mut makers = Vec::new();
-        for length in names::word_breaks(name) {
+        for length in words::word_breaks(name) {
             let found = self.binder.lookup(STEMS.with_text(&name[..length]));
             makers.extend(found.iter().map(|&maker| (maker, length)));
         }
@@ -60,9 +61,8 @@ impl<'t> Side<'_, '_, 't> {
     pub(super) fn pasted(&mut self, name: &str) -> DefList {
         let mut found = DefList::new();
         for (maker, length) in self.makers(name) {
-            let facts = self.binder.whole_file(maker.file);
-            let languages = self.binder.linker.tree.languages();
-            let source = Source::new(languages, self.binder.path(maker.file), facts, &[]);
+            let source = Source::read(self.binder, maker.file);
+            let facts = source.facts;
             let is_rest = |&argument: &_| {
                 facts
                     .last_sym(argument)
@@ -83,7 +83,7 @@ impl<'t> Side<'_, '_, 't> {
     /// Whether a macro, a compiler flag or a build step may define what the tree does not spell out.
     pub(super) fn may_be_generated(&mut self, name: &str) -> bool {
         // A start of one word, such as `kernel_`, fits too many names to excuse any.
-        let is_telling = |&(_, length): &(DefRef, usize)| names::is_compound(&name[..length]);
+        let is_telling = |&(_, length): &(DefRef, usize)| words::is_compound(&name[..length]);
         self.makers(name).iter().any(is_telling)
             || self.border.c_symbols && self.binder.c_is_declared(name)
     }

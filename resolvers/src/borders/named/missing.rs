@@ -1,11 +1,11 @@
 //! Names whose targets are not in the tree, although the project ships that side of the border.
 
-use super::names::first_word;
 use super::source::Source;
+use super::words::first_word;
 use super::wrappers::Leads;
-use super::{Binding, Loader, Side};
+use super::{Loader, Reference, Side};
 use crate::links::{Via, Warning};
-use crate::tree::folder;
+use crate::paths::folder;
 use rustc_hash::{FxHashMap, FxHashSet};
 use spectackle_langspecs::border::BorderEdge;
 
@@ -25,14 +25,14 @@ impl Tally {
     }
 }
 
-fn count(bindings: &[Binding], tallies: &mut FxHashMap<Loader, Tally>) {
-    for binding in bindings {
-        if let Some(tally) = binding.loader.and_then(|loader| tallies.get_mut(&loader)) {
-            let names = match binding.targets.is_empty() {
+fn count(references: &[Reference], tallies: &mut FxHashMap<Loader, Tally>) {
+    for reference in references {
+        if let Some(tally) = reference.loader.and_then(|loader| tallies.get_mut(&loader)) {
+            let names = match reference.targets.is_empty() {
                 true => &mut tally.missing,
                 false => &mut tally.resolved,
             };
-            names.insert(binding.name.to_string());
+            names.insert(reference.name.to_string());
         }
     }
 }
@@ -40,23 +40,27 @@ fn count(bindings: &[Binding], tallies: &mut FxHashMap<Loader, Tally>) {
 impl Side<'_, '_, '_> {
     pub(super) fn missing(&mut self) -> Vec<Warning> {
         let found = std::mem::take(&mut self.found);
-        let unresolved = || found.iter().filter(|binding| binding.targets.is_empty());
-        let loaders = unresolved().filter_map(|binding| binding.loader);
+        let unresolved = || {
+            found
+                .iter()
+                .filter(|reference| reference.targets.is_empty())
+        };
+        let loaders = unresolved().filter_map(|reference| reference.loader);
         let mut tallies: FxHashMap<_, _> =
             loaders.map(|loader| (loader, Tally::default())).collect();
         count(&found, &mut tallies);
-        let is_declared = |binding: &Binding| matches!(binding.via, Via::Declaration(_));
+        let is_declared = |reference: &Reference| matches!(reference.via, Via::Declaration(_));
         if !tallies.values().all(Tally::mostly_resolves) && !unresolved().any(is_declared) {
             self.count_neighbours(&mut tallies);
         }
 
         let mut warnings = Vec::new();
         let mut reported = FxHashSet::default();
-        for binding in unresolved() {
-            let Some(tally) = binding.loader.map(|loader| &tallies[&loader]) else {
+        for reference in unresolved() {
+            let Some(tally) = reference.loader.map(|loader| &tallies[&loader]) else {
                 continue;
             };
-            let name = &*binding.name;
+            let name = &*reference.name;
             // One block may declare the project's functions among those of the C library.
             let is_ours = || {
                 tally
@@ -65,7 +69,7 @@ impl Side<'_, '_, '_> {
                     .any(|other| first_word(other) == first_word(name))
             };
             if !tally.mostly_resolves()
-                || is_declared(binding) && !is_ours()
+                || is_declared(reference) && !is_ours()
                 || self.may_be_generated(name)
                 || !reported.insert(name)
             {
@@ -83,7 +87,7 @@ impl Side<'_, '_, '_> {
             warnings.push(Warning {
                 code: crate::borders::MISSING_TARGET.into(),
                 name: name.into(),
-                at: binding.at,
+                at: reference.at,
                 message: format!(
                     "the tree has no {target} `{name}`, but it has {resolved} of the {all} names \
                      bound this way; correct the name or remove the binding"
@@ -98,11 +102,9 @@ impl Side<'_, '_, '_> {
         let neighbours = self
             .binder
             .files_in(folder(self.source.path), &self.source.language.tag);
-        let languages = self.binder.linker.tree.languages();
         let mut asked = 0;
         for neighbour in neighbours {
-            let facts = self.binder.whole_file(neighbour.file);
-            let source = Source::new(languages, self.binder.path(neighbour.file), facts, &[]);
+            let source = Source::read(self.binder, neighbour.file);
             let mut callees = source
                 .facts
                 .sites

@@ -3,16 +3,17 @@
 //! All that is particular to one of them is data: see [`spectackle_langspecs::border`].
 
 mod attributes;
+mod declarations;
 mod jni;
 mod macros;
 mod missing;
 mod modules;
-mod names;
 mod offers;
 mod pattern;
 mod source;
 mod strings;
 mod targets;
+mod words;
 mod wrappers;
 
 pub(crate) use offers::Shared;
@@ -24,8 +25,8 @@ use crate::tree::{FileId, Key};
 use offers::Offers;
 use rustc_hash::FxHashSet;
 use source::Source;
-use spectackle_langspecs::border::{Border, BorderEdge, DefRow, Mangling};
-use spectackle_langspecs::{DefFlags, DefId, DefKind, Name, Position, Role, Term};
+use spectackle_langspecs::border::{Border, BorderEdge, LanguageList};
+use spectackle_langspecs::{DefId, Name, Position};
 use std::borrow::Cow;
 use wrappers::Leads;
 
@@ -34,7 +35,7 @@ fn key(family: Key, border: &Border) -> Key {
 }
 
 pub(super) fn keys(file: &Filing, keys: &mut Vec<(Key, DefId)>) {
-    let source = Source::new(file.languages, file.path, file.facts, &[]);
+    let source = Source::new(file.languages, file.path, file.facts);
     macros::keys(file.facts, keys);
     for border in file.languages.borders().iter() {
         targets::keys(border, &source, keys);
@@ -48,7 +49,7 @@ pub(super) fn keys(file: &Filing, keys: &mut Vec<(Key, DefId)>) {
 type Loader = (Name, u64);
 
 /// A name in one file, and what it means across a border.
-struct Binding<'a> {
+struct Reference<'a> {
     name: Cow<'a, str>,
     scope: DefId,
     via: Via,
@@ -61,7 +62,7 @@ struct Binding<'a> {
     arguments: Option<usize>,
 }
 
-impl<'a> Binding<'a> {
+impl<'a> Reference<'a> {
     fn at_site(source: &Source<'a>, index: u32, targets: DefList) -> Self {
         let site = &source.facts.sites[index as usize];
         Self {
@@ -86,7 +87,7 @@ struct Side<'r, 'a, 't> {
     binder: &'r mut Binder<'t>,
     border: &'a Border,
     source: &'r Source<'a>,
-    found: Vec<Binding<'a>>,
+    found: Vec<Reference<'a>>,
     /// The files whose offers the links already depend on.
     asked: FxHashSet<FileId>,
 }
@@ -112,31 +113,24 @@ impl<'r, 'a, 't> Side<'r, 'a, 't> {
 
     fn bind(&mut self, leads: &Leads) {
         let (border, language) = (self.border, self.source.language);
-        for row in border
-            .string
-            .iter()
-            .filter(|row| row.languages.has(language))
-        {
+        let applies = |languages: &LanguageList| languages.has(language);
+        for row in border.string.iter().filter(|row| applies(&row.languages)) {
             self.strings(row, leads);
         }
-        for row in border.path.iter().filter(|row| row.languages.has(language)) {
+        for row in border.path.iter().filter(|row| applies(&row.languages)) {
             self.paths(row);
         }
         for row in border
             .attribute
             .iter()
-            .filter(|row| row.languages.has(language))
+            .filter(|row| applies(&row.languages))
         {
             self.attributes(row);
         }
-        for row in border
-            .import
-            .iter()
-            .filter(|row| row.languages.has(language))
-        {
+        for row in border.import.iter().filter(|row| applies(&row.languages)) {
             self.imports(row);
         }
-        if border.unbound.iter().any(|row| row.languages.has(language)) {
+        if border.unbound.iter().any(|row| applies(&row.languages)) {
             self.unbound_calls();
         }
         border
@@ -145,70 +139,22 @@ impl<'r, 'a, 't> Side<'r, 'a, 't> {
             .for_each(|row| self.declarations(row));
 
         let mut found = std::mem::take(&mut self.found);
-        for binding in &mut found {
-            if binding.loader.is_some() && binding.targets.is_empty() {
-                binding.targets = self.pasted(&binding.name);
-                binding.basis = Basis::Pattern;
+        for reference in &mut found {
+            if reference.loader.is_some() && reference.targets.is_empty() {
+                reference.targets = self.pasted(&reference.name);
+                reference.basis = Basis::Pattern;
             }
         }
         self.found = found;
-    }
-
-    fn declarations(&mut self, row: &'a DefRow) {
-        let facts = self.source.facts;
-        let declared = targets::picked(row, self.source, |def| {
-            def.kind == DefKind::Function && def.is(DefFlags::BODYLESS)
-        });
-        for (id, name) in declared {
-            let def = facts.def(id);
-            let (targets, basis) = match row.mangling {
-                Some(Mangling::Jni) => self.native_method(id, &name),
-                _ => (self.resolve(&name), Basis::Rule),
-            };
-            let notes = facts.notes_on(id).iter();
-            let is_checked = !notes
-                .map(|note| facts.name(note.key))
-                .any(|key| row.conditions.has(key));
-            let is_countable = is_checked
-                && !def.is(DefFlags::VARIADIC)
-                && !arity::has_conditional_parameters(facts, def);
-            let extra = row.extra_parameters.filter(|_| is_countable);
-            self.found.push(Binding {
-                name,
-                scope: id,
-                via: Via::Declaration(id),
-                at: def.at,
-                targets,
-                basis,
-                loader: is_checked.then_some((Name::EMPTY, def.parent.0.into())),
-                arguments: extra.map(|extra| facts.parameters(id).len() + usize::from(extra)),
-            });
-        }
-    }
-
-    /// Calls that nothing in their own language answers, of functions that a header declares.
-    fn unbound_calls(&mut self) {
-        let source = self.source;
-        for (index, site) in source.sites() {
-            let name = source.facts.spelling(site);
-            if site.role == Role::Callee
-                && matches!(source.facts.term(site.term), Term::Name(_))
-                && source.bound(index).is_none()
-                && (!self.border.c_symbols || self.binder.c_is_declared(name))
-            {
-                let targets = self.resolve(name);
-                self.found.push(Binding::at_site(source, index, targets));
-            }
-        }
     }
 }
 
 /// `edges` are those that the file has within its language.
 pub(super) fn link(binder: &mut Binder, edges: &[Edge], out: &mut Crossings) {
     let (languages, file) = (binder.linker.tree.languages(), binder.file);
-    let source = Source::new(languages, binder.path(file), binder.facts_of(file), edges);
+    let source = Source::new(languages, binder.path(file), binder.facts).with_edges(edges);
     let leads = Leads::of(binder, &source);
-    let mut bindings = Vec::new();
+    let mut references = Vec::new();
     for border in languages.borders().iter() {
         let mut side = Side::new(binder, border, &source);
         side.bind(&leads);
@@ -217,37 +163,40 @@ pub(super) fn link(binder: &mut Binder, edges: &[Edge], out: &mut Crossings) {
             BorderEdge::Ffi => EdgeKind::Ffi,
             BorderEdge::Launch => EdgeKind::Launch,
         };
-        bindings.extend(side.found.into_iter().map(|binding| (kind, binding)));
+        references.extend(side.found.into_iter().map(|reference| (kind, reference)));
     }
 
     // What one border is certain of, no other may guess at.
-    let certain = bindings
+    let certain = references
         .iter()
-        .filter(|(_, binding)| binding.loader.is_some());
-    let certain: FxHashSet<_> = certain.map(|(_, binding)| binding.at).collect();
-    for (kind, binding) in bindings {
-        if binding.loader.is_none() && binding.basis != Basis::Rule && certain.contains(&binding.at)
+        .filter(|(_, reference)| reference.loader.is_some());
+    let certain: FxHashSet<_> = certain.map(|(_, reference)| reference.at).collect();
+    for (kind, reference) in references {
+        if reference.loader.is_none()
+            && reference.basis != Basis::Rule
+            && certain.contains(&reference.at)
         {
             continue;
         }
-        if let (Via::Site(index), true) = (binding.via, binding.loader.is_some()) {
+        if let (Via::Site(index), true) = (reference.via, reference.loader.is_some()) {
             out.expected.push(index);
         }
-        if let Some(count) = binding.arguments {
+        if let Some(count) = reference.arguments {
             out.warnings.extend(arity::check(
                 binder,
-                &binding.name,
-                binding.at,
+                &reference.name,
+                reference.at,
                 count,
-                &binding.targets,
+                &reference.targets,
             ));
         }
-        out.edges.extend(binding.targets.iter().map(|&target| Edge {
-            source: file.def(binding.scope),
-            target,
-            kind,
-            basis: binding.basis,
-            via: binding.via,
-        }));
+        out.edges
+            .extend(reference.targets.iter().map(|&target| Edge {
+                source: file.def(reference.scope),
+                target,
+                kind,
+                basis: reference.basis,
+                via: reference.via,
+            }));
     }
 }

@@ -2,10 +2,13 @@
 
 use super::source::Source;
 use super::targets::{Registered, picked, strings};
-use super::{Binding, Side, key};
+use super::{Reference, Side, key};
 use crate::engine::DefList;
 use crate::keys::imports_key;
-use crate::tree::{Key, file_name, folder, keep_best, shared_depth};
+use crate::lists::keep_best;
+use crate::paths::file_name;
+use crate::scoped::module_path;
+use crate::tree::{DefRef, Key};
 use smallvec::SmallVec;
 use spectackle_langspecs::border::{Border, ImportRow};
 use spectackle_langspecs::{DefId, DefKind, Facts, ImportKind, Position, Term, TermId};
@@ -47,13 +50,7 @@ pub(super) fn keys(border: &Border, source: &Source, keys: &mut Vec<(Key, DefId)
         .iter()
         .any(|row| row.languages.has(source.language))
     {
-        let stem = file_name(source.path).split('.').next().unwrap_or_default();
-        // A file such as `__init__.py` speaks for its folder.
-        let module = if stem.starts_with("__") {
-            file_name(folder(source.path))
-        } else {
-            stem
-        };
+        let module = file_name(module_path(source.language.scoping(), source.path));
         keys.push((SCRIPTS.with_text(module), DefId::FILE));
     }
 }
@@ -113,7 +110,7 @@ impl Side<'_, '_, '_> {
         for (index, site) in source.sites() {
             if source
                 .bound(index)
-                .is_some_and(|target| !self.is_stub(target))
+                .is_some_and(|target| !row.stubs.fit(self.binder.path(target.file)))
             {
                 continue;
             }
@@ -127,14 +124,9 @@ impl Side<'_, '_, '_> {
                     (None, path) => self.at_path(path, REEXPORT_DEPTH),
                     _ => continue,
                 };
-                self.found.push(Binding::at_site(source, index, targets));
+                self.found.push(Reference::at_site(source, index, targets));
             }
         }
-    }
-
-    /// A file of type stubs only describes the native module.
-    fn is_stub(&self, target: crate::DefRef) -> bool {
-        self.binder.path(target.file).ends_with(".pyi")
     }
 
     fn at_path(&mut self, path: &[&str], depth: u32) -> DefList {
@@ -183,7 +175,7 @@ impl Side<'_, '_, '_> {
     }
 
     /// Only a class has methods, and only a module has functions.
-    fn may_own(&mut self, owner: &str, function: crate::DefRef) -> bool {
+    fn may_own(&mut self, owner: &str, function: DefRef) -> bool {
         let block = self.binder.def(self.binder.parent(function));
         if block.kind != DefKind::Extension {
             return !is_class(owner);
@@ -219,14 +211,13 @@ impl Side<'_, '_, '_> {
         let mut ranked = SmallVec::<_, 1>::new();
         for candidate in found {
             let own = self.offers(candidate.file).modules(self.border);
-            let folder_of = |file| folder(self.binder.path(file));
 
             let declares = own.iter().any(|(_, name)| name == module);
             if declares || own.iter().all(|(_, name)| is_class(name)) {
                 let before = own.iter().rfind(|(at, _)| *at < candidate.at);
                 let nearness = declaring
                     .iter()
-                    .map(|other| shared_depth(folder_of(candidate.file), folder_of(other.file)));
+                    .map(|other| self.binder.shared_folders(candidate.file, other.file));
                 let follows = before.is_some_and(|(_, name)| name == module);
                 ranked.push(((declares, nearness.max(), follows), candidate.targets));
             }

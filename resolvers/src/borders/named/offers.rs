@@ -4,7 +4,6 @@ use super::source::Source;
 use super::targets::{strings, unqualified};
 use super::{Side, jni, modules};
 use crate::engine::{Binder, DefList};
-use crate::keys::content_key;
 use crate::linker::{Linker, PerFile};
 use crate::tree::{FileId, Key, Tree};
 use rustc_hash::FxHashMap;
@@ -42,8 +41,8 @@ impl Offers {
     }
 
     fn read(mut binder: Binder) -> Self {
-        let (languages, path) = (binder.linker.tree.languages(), binder.path(binder.file));
-        let source = Source::new(languages, path, binder.facts, &[]);
+        let (languages, file) = (binder.linker.tree.languages(), binder.file);
+        let source = Source::read(&mut binder, file);
         let mut offers = Self::default();
         for border in languages.borders().iter() {
             let key = Name::of(&border.name);
@@ -71,7 +70,6 @@ impl Offers {
             .filter(|text| jni::is_class_path(text))
             .map(Into::into)
             .collect();
-        binder.read(content_key(path));
         offers.reads = binder.into_reads();
         offers
     }
@@ -92,7 +90,7 @@ impl Offers {
 fn registered_at(binder: &mut Binder, source: &Source, index: u32) -> DefList {
     let facts = source.facts;
     let text = &facts.sites[index as usize];
-    let passed = source.receiver(text).map(|call| {
+    let passed = source.passed_to(text).map(|call| {
         let position = source.position_in(call, text);
         &call.arguments[position.map_or(0, |position| position + 1)..]
     });
@@ -133,7 +131,7 @@ fn registered_at(binder: &mut Binder, source: &Source, index: u32) -> DefList {
 fn behind_lambda(binder: &mut Binder, source: &Source, index: u32, result: Option<Sym>) -> DefList {
     let facts = source.facts;
     let text = &facts.sites[index as usize];
-    let registering = source.receiver(text).map(|call| call.callee);
+    let registering = source.passed_to(text).map(|call| call.callee);
     let name_at = |site: &Site| facts.term(site.term).sym();
     let later = facts.sites[index as usize + 1..]
         .iter()

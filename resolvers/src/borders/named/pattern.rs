@@ -24,7 +24,7 @@ impl<'a> Pattern<'a> {
     /// The pattern that a literal stands for, with the literal arguments of its call filled in.
     pub fn at(source: &Source<'a>, site: &Site, text: &'a str) -> Option<Self> {
         let arguments = source
-            .receiver(site)
+            .passed_to(site)
             .and_then(|call| Some(&call.arguments[source.position_in(call, site)? + 1..]));
         let arguments = arguments.unwrap_or_default().iter();
         Self::parse(text, arguments.map(|&term| piece_for(source, term)))

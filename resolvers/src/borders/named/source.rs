@@ -1,10 +1,12 @@
 //! One file as the rows of a border see it.
 
+use crate::engine::Binder;
 use crate::links::{Edge, Via};
-use crate::tree::DefRef;
+use crate::terms::is_spread;
+use crate::tree::{DefRef, FileId};
 use smallvec::SmallVec;
 use spectackle_langspecs::{
-    DefId, DefKind, Facts, Language, Languages, Name, Role, Site, Sym, Term, TermId, Unary,
+    DefId, DefKind, Facts, Language, Languages, Name, Role, Site, Sym, Term, TermId,
 };
 use std::cell::OnceCell;
 
@@ -31,21 +33,29 @@ pub(super) struct Call<'a> {
 }
 
 impl<'a> Source<'a> {
-    pub fn new(
-        languages: &'a Languages,
-        path: &'a str,
-        facts: &'a Facts,
-        edges: &'a [Edge],
-    ) -> Self {
+    pub fn new(languages: &'a Languages, path: &'a str, facts: &'a Facts) -> Self {
         Self {
             path,
             facts,
             language: languages.get(facts.language()),
             words: languages.borders().words_in(facts),
-            edges,
+            edges: &[],
             bound: OnceCell::new(),
             texts: OnceCell::new(),
         }
+    }
+
+    /// A file of the tree, on all of which the binder's links then depend.
+    pub fn read(binder: &mut Binder<'a>, file: FileId) -> Self {
+        Self::new(
+            binder.linker.tree.languages(),
+            binder.path(file),
+            binder.whole_file(file),
+        )
+    }
+
+    pub fn with_edges(self, edges: &'a [Edge]) -> Self {
+        Self { edges, ..self }
     }
 
     pub fn sites(&self) -> impl Iterator<Item = (u32, &'a Site)> + use<'a> {
@@ -97,7 +107,7 @@ impl<'a> Source<'a> {
     }
 
     /// The call that a site is passed to.
-    pub fn receiver(&self, site: &Site) -> Option<Call<'a>> {
+    pub fn passed_to(&self, site: &Site) -> Option<Call<'a>> {
         self.call(site.context)
             .filter(|_| site.role == Role::Argument)
     }
@@ -163,7 +173,7 @@ impl<'a> Source<'a> {
 
     /// The literal that a call is given right after the one at `site`.
     pub fn string_after(&self, site: &Site) -> Option<&'a str> {
-        let call = self.receiver(site)?;
+        let call = self.passed_to(site)?;
         match self
             .facts
             .term(*call.arguments.get(self.position_in(call, site)? + 1)?)
@@ -208,9 +218,8 @@ impl<'a> Source<'a> {
             return None;
         };
         let items = self.facts.list(items);
-        let is_spread =
-            |&item: &TermId| matches!(self.facts.term(item), Term::Unary(Unary::Spread, _));
-        (!items.iter().any(is_spread)).then_some(items.len())
+
+        (!items.iter().any(|&item| is_spread(self.facts, item))).then_some(items.len())
     }
 
     pub fn is_literal(&self, term: TermId) -> bool {

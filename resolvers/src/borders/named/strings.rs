@@ -4,19 +4,22 @@
 //! Any other needs evidence, and its edge is marked: the file lies beside one that makes the call,
 //! and either its function asks for a computed name or the name is no plain word.
 
-use super::names::{demangle, is_compound};
 use super::pattern::Pattern;
 use super::source::Call;
 use super::targets::EVERY_DEFINITION;
+use super::words::{demangle, is_compound};
 use super::wrappers::{HOSTS, Leads, WRAPPERS, calls_wrapper, is_near_host};
-use super::{Binding, Side, key};
+use super::{Reference, Side, key};
 use crate::engine::DefList;
 use crate::links::Basis;
-use crate::tree::{DefRef, file_name, folder, keep_best};
+use crate::lists::keep_best;
+use crate::paths::{file_name, folder};
+use crate::tree::DefRef;
 use rustc_hash::FxHashSet;
 use smallvec::SmallVec;
-use spectackle_langspecs::border::{Mangling, PathRow, StringRow, builds_strings};
+use spectackle_langspecs::border::{Mangling, PathRow, StringRow};
 use spectackle_langspecs::{DefId, Name, Role};
+use std::collections::BTreeMap;
 
 /// A pattern needs this many letters and digits of its own.
 const MIN_SUBSTANCE: usize = 4;
@@ -54,9 +57,10 @@ impl<'a> Side<'_, 'a, '_> {
             return;
         }
 
+        let builders = &self.binder.library(facts.language()).string_builders;
         let mut patterns = Vec::new();
         for (index, site, text) in source.texts() {
-            let call = source.receiver(site);
+            let call = source.passed_to(site);
             let callee = call.map(|call| facts.name(call.callee));
             let position = call.and_then(|call| source.position_in(call, site));
             let is_direct =
@@ -66,7 +70,7 @@ impl<'a> Side<'_, 'a, '_> {
                 });
             // What an outside function such as `puts` is given goes nowhere.
             let may_be_passed_on = call.is_none_or(|call| {
-                builds_strings(facts.text(call.callee))
+                builders.has(facts.name(call.callee))
                     || callees.in_tree.contains(&facts.name(call.callee))
             });
             if !(is_direct || row.nearby && may_be_passed_on) {
@@ -85,7 +89,7 @@ impl<'a> Side<'_, 'a, '_> {
             } else if asked_for || is_compound(text) {
                 let targets = self.named(row, index, text);
                 self.found
-                    .push(Binding::at_site(source, index, targets).resting_on(Basis::Name));
+                    .push(Reference::at_site(source, index, targets).resting_on(Basis::Name));
             }
         }
         self.patterns(&patterns);
@@ -124,16 +128,16 @@ impl<'a> Side<'_, 'a, '_> {
     fn named_in_call(&mut self, row: &StringRow, index: u32, call: Call, position: usize) {
         let facts = self.source.facts;
         let text = facts.spelling(&facts.sites[index as usize]);
-        let mut binding = Binding::at_site(self.source, index, self.named(row, index, text));
+        let mut reference = Reference::at_site(self.source, index, self.named(row, index, text));
         // A wrapper's other strings are labels, so each position is a loader of its own.
         let is_whole = self.source.is_literal(call.arguments[position]);
         let is_ours = is_whole && !self.is_precompiled(row, index);
-        binding.loader = is_ours.then(|| (facts.name(call.callee), position as u64));
+        reference.loader = is_ours.then(|| (facts.name(call.callee), position as u64));
         if row.lists_parameters {
             let mut following = call.arguments[position + 1..].iter();
-            binding.arguments = following.find_map(|&term| self.source.list_length(term));
+            reference.arguments = following.find_map(|&term| self.source.list_length(term));
         }
-        self.found.push(binding);
+        self.found.push(reference);
     }
 
     /// Whether the last program that the function loaded came as a binary.
@@ -226,12 +230,12 @@ impl<'a> Side<'_, 'a, '_> {
             }
             self.keep_nearest_namesakes(&mut targets);
             self.found
-                .push(Binding::at_site(source, *index, targets).resting_on(Basis::Pattern));
+                .push(Reference::at_site(source, *index, targets).resting_on(Basis::Pattern));
         }
     }
 
     fn keep_nearest_namesakes(&self, targets: &mut DefList) {
-        let mut by_name = std::collections::BTreeMap::<&str, DefList>::new();
+        let mut by_name = BTreeMap::<&str, DefList>::new();
         for target in targets.drain(..) {
             by_name
                 .entry(self.binder.spelled_name(target))
@@ -239,7 +243,7 @@ impl<'a> Side<'_, 'a, '_> {
                 .push(target);
         }
         for mut namesakes in by_name.into_values() {
-            self.keep_nearest(self.source.path, &mut namesakes);
+            self.keep_nearest(&mut namesakes);
             targets.append(&mut namesakes);
         }
     }
@@ -249,9 +253,9 @@ impl<'a> Side<'_, 'a, '_> {
         let mut targets = self.defined(file_name(path));
         let written = folder(path.trim_start_matches(['.', '/']));
         keep_best(&mut targets, |target| {
-            folder(self.binder.path(target.file)).ends_with(written)
+            self.binder.folder(target.file).ends_with(written)
         });
-        self.keep_nearest(self.source.path, &mut targets);
+        self.keep_nearest(&mut targets);
         targets
     }
 
@@ -261,7 +265,7 @@ impl<'a> Side<'_, 'a, '_> {
             if row.extensions.fit(text) {
                 let targets = self.in_file(text);
                 self.found
-                    .push(Binding::at_site(self.source, index, targets));
+                    .push(Reference::at_site(self.source, index, targets));
             }
         }
     }

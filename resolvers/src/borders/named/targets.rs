@@ -5,10 +5,12 @@ use super::wrappers::WANTED;
 use super::{Side, jni, key, macros};
 use crate::engine::DefList;
 use crate::keys::linker_symbol;
-use crate::tree::{DefRef, FileId, Key, file_name, folder, keep_best, shared_depth};
+use crate::lists::keep_best;
+use crate::paths::{file_name, folder, shared_depth};
+use crate::tree::{DefRef, FileId, Key};
 use smallvec::SmallVec;
 use spectackle_langspecs::border::{Border, CallRow, DefRow, Mangling};
-use spectackle_langspecs::{Def, DefFlags, DefId, DefKind, Name, Position, Site};
+use spectackle_langspecs::{Def, DefFlags, DefId, DefKind, Facts, Name, Position, Site};
 use std::borrow::Cow;
 
 pub(super) const DEFINED: Key = Key::family("border: definitions by name");
@@ -69,12 +71,7 @@ pub(super) fn picked<'a>(
     })
 }
 
-fn names<'a>(
-    row: &DefRow,
-    path: &str,
-    facts: &'a spectackle_langspecs::Facts,
-    id: DefId,
-) -> SmallVec<Cow<'a, str>, 1> {
+fn names<'a>(row: &DefRow, path: &str, facts: &'a Facts, id: DefId) -> SmallVec<Cow<'a, str>, 1> {
     let def = facts.def(id);
     let name = facts.text(def.name);
     let one = |name| SmallVec::from([name]);
@@ -102,19 +99,16 @@ fn names<'a>(
             let owner = facts
                 .last_sym(def.qualifier)
                 .unwrap_or(facts.def(def.parent).name);
-            let values = [
-                ("{name}", name),
-                ("{lowercase}", &name.to_lowercase()),
-                ("{owner}", facts.text(owner)),
-                ("{file}", file),
-                ("{stem}", stem),
-                ("{extension}", extension),
-            ];
-            let fill = |text: String, &(key, value): &(&str, &str)| text.replace(key, value);
-            let templates = row.names.iter().map(|template| template.get_ref().clone());
-            templates
-                .map(|template| values.iter().fold(template, fill).into())
-                .collect()
+            row.filled_names([
+                name,
+                &name.to_lowercase(),
+                facts.text(owner),
+                file,
+                stem,
+                extension,
+            ])
+            .map(Cow::from)
+            .collect()
         }
     }
 }
@@ -137,7 +131,7 @@ pub(super) fn strings<'a>(
         && row.mentions.allows(&source.words)
         && row.languages.has(source.language);
     let in_call = move |site: &Site| {
-        source.receiver(site).is_some_and(|call| {
+        source.passed_to(site).is_some_and(|call| {
             let first_string = call
                 .arguments
                 .iter()
@@ -212,17 +206,18 @@ impl Side<'_, '_, '_> {
                 .into_iter()
                 .flat_map(|found| found.targets),
         );
-        self.keep_nearest(self.source.path, &mut found);
+        self.keep_nearest(&mut found);
         found
     }
 
-    /// Among namesakes, those that share the most folders with `path` are meant.
-    pub(super) fn keep_nearest(&self, path: &str, targets: &mut DefList) {
-        let languages = self.binder.linker.tree.languages();
+    /// Among namesakes, those that share the most folders with this file are meant.
+    pub(super) fn keep_nearest(&self, targets: &mut DefList) {
+        let here = folder(self.source.path);
         keep_best(targets, |&target| {
-            let theirs = self.binder.path(target.file);
-            let is_test = languages.is_test(self.binder.def(target).language, theirs);
-            (shared_depth(folder(path), folder(theirs)), !is_test)
+            (
+                shared_depth(here, self.binder.folder(target.file)),
+                !self.binder.is_test(target),
+            )
         });
     }
 }

@@ -3,7 +3,8 @@
 use super::key;
 use super::source::{Call, Source};
 use crate::engine::Binder;
-use crate::tree::{DefRef, Key, folder};
+use crate::paths::folder;
+use crate::tree::{DefRef, Key};
 use rustc_hash::{FxHashMap, FxHashSet};
 use spectackle_langspecs::border::{Border, StringRow};
 use spectackle_langspecs::{DefId, Name, Role, Site, Term, TermId};
@@ -114,7 +115,7 @@ impl Leads {
         }
         let calls = source
             .texts()
-            .filter_map(|(_, site, _)| source.receiver(site));
+            .filter_map(|(_, site, _)| source.passed_to(site));
         let callees = calls.map(|call| source.facts.name(call.callee));
         let mut wrappers: FxHashMap<_, _> = callees.map(|name| (name, name)).collect();
         for (_, variable, function) in source.results() {
@@ -144,19 +145,13 @@ impl Leads {
 
 /// Whether a function hands what it is given to a wrapper in yet another file.
 pub(super) fn calls_wrapper(binder: &mut Binder, border: &Border, function: DefRef) -> bool {
-    let facts = binder.whole_file(function.file);
-    let source = Source::new(
-        binder.linker.tree.languages(),
-        binder.path(function.file),
-        facts,
-        &[],
-    );
+    let source = Source::read(binder, function.file);
     let mut calls = source
         .calls()
         .filter(|&(_, site, call)| site.scope == function.def && source.has_no_literal(call));
     calls.any(|(.., call)| {
         !binder
-            .lookup(key(WRAPPERS, border).with(facts.name(call.callee)))
+            .lookup(key(WRAPPERS, border).with(source.facts.name(call.callee)))
             .is_empty()
     })
 }
