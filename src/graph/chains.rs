@@ -21,7 +21,7 @@ pub enum Goal<'a> {
 
 #[derive(Debug, Default)]
 pub struct Chains {
-    /// The shortest first.
+    /// The likeliest first, and of those the shortest.
     pub found: Vec<Vec<Step>>,
     /// The search met too many nodes, so there may be longer chains.
     pub is_cut: bool,
@@ -70,13 +70,20 @@ impl Graph {
                 if cut.contains(&way) {
                     continue;
                 }
-                let chains = match goal {
+                let mut chains = match goal {
                     Goal::Nodes(ends) => Chains {
                         found: self.between(starts, ends, way, reach),
                         is_cut: false,
                     },
                     Goal::Each(sort) => self.sweep(starts, *sort, way, reach),
                 };
+                if let Goal::Each(sort) = goal
+                    && !chains.found.is_empty()
+                    && !chains.is_cut
+                    && reach < FunctionValues
+                {
+                    self.add_through_values(&mut chains, starts, *sort, way);
+                }
                 cut.extend(chains.is_cut.then_some(way));
                 if !chains.found.is_empty() {
                     return Chains {

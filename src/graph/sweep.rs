@@ -65,6 +65,24 @@ impl Graph {
         chains
     }
 
+    /// Adds the goals that only a function passed as a value leads to, outside the tests.
+    pub(super) fn add_through_values(
+        &self,
+        chains: &mut Chains,
+        starts: &[NodeId],
+        sort: Sort,
+        way: Direction,
+    ) {
+        let end = |chain: &[Step]| chain.last().map(|step| step.far);
+        let known: FxHashSet<_> = chains.found.iter().map(|chain| end(chain)).collect();
+        let mut further = self.sweep(starts, sort, way, Reach::FunctionValues);
+        further.found.retain(|chain| {
+            !known.contains(&end(chain)) && !chain.iter().any(|step| self.node(step.far).is_test)
+        });
+        chains.found.extend(further.found);
+        chains.is_cut = further.is_cut;
+    }
+
     fn side_of_goals(&self, sort: Sort, way: Direction) -> Option<Side> {
         self.files_with(sort).nth(GOAL_FILES).is_none().then(|| {
             let nodes = self.files_with(sort).flat_map(|file| self.nodes_in(file));

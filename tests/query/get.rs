@@ -85,6 +85,25 @@ fn chains_go_either_way_at_any_depth() {
 }
 
 #[test]
+fn a_kernel_behind_a_function_value_follows_those_that_are_called() {
+    let project = Project::new(
+        "
+        //- a.cu
+        __global__ void direct() {}
+        __global__ void deferred() {}
+        void later() { deferred<<<1, 1>>>(); }
+        void inner() { direct<<<1, 1>>>(); }
+        void outer() { inner(); }
+        void run() { atexit(later); outer(); }
+        ",
+    );
+    assert_eq!(
+        nodes(&project, &["get", "run", "--to", "kernel"]).join(" "),
+        "cu:run cu:outer cu:inner cu:direct cu:later cu:deferred"
+    );
+}
+
+#[test]
 fn a_border_chain_survives_a_small_budget() {
     let page = busy()
         .run(&["get", "work", "--depth", "2", "--budget", "200"])
