@@ -2,8 +2,9 @@
 
 use std::cmp::Reverse;
 
-use super::id::{self, Parts, Twin};
+use super::id::{self, Parts};
 use super::symbols::twin;
+use super::twins::{Twin, fitted};
 use super::{Graph, Node, NodeId, NodeKind, Symbol, legacy, place, standing};
 use crate::index::{DefFlags, FileId, Position};
 
@@ -181,7 +182,7 @@ impl Graph {
             });
         }
         let twins: Vec<Twin> = nodes.iter().map(twin).collect();
-        id::fitted(&twins, &parts)
+        fitted(&twins, &parts)
             .into_iter()
             .map(|index| nodes[index])
             .collect()

@@ -14,6 +14,7 @@ mod rank;
 mod search;
 mod sweep;
 mod symbols;
+mod twins;
 
 use std::ops::Deref;
 

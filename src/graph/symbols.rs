@@ -1,6 +1,7 @@
 //! Mints IDs, and makes symbols of nodes.
 
-use super::id::{self, Twin};
+use super::id;
+use super::twins::{Twin, suffixes};
 use super::{Graph, Node, NodeId, NodeKind, place};
 use crate::index::DefFlags;
 
@@ -51,11 +52,11 @@ impl Graph {
             return base;
         }
         twins.sort_by_key(place);
-        let suffixes = id::suffixes(&twins.iter().map(twin).collect::<Vec<_>>(), &own.file.path);
-        let in_file = twins.iter().filter(|twin| twin.id.file == node.file);
+        let suffixes = suffixes(&twins.iter().map(twin).collect::<Vec<_>>());
         let mut ids = self.ids.lock();
         ids.extend(
-            in_file
+            twins
+                .iter()
                 .zip(suffixes)
                 .map(|(twin, suffix)| (twin.id, base.clone() + &suffix)),
         );

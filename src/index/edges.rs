@@ -122,14 +122,7 @@ impl Snapshot {
             .filter(move |prototype| self.is_there(prototype.node))
     }
 
-    /// How many sites spelled `name` have a target that could not be told.
-    pub fn count_unresolved(&self, name: &str) -> usize {
-        self.unresolved_postings(Name::of(name))
-            .map(|posting| posting.value as usize)
-            .sum()
-    }
-
-    /// The sites that [`Self::count_unresolved`] counts, ordered by path and position.
+    /// The sites spelled `name` whose target could not be told, ordered by path and position.
     pub fn unresolved<'a>(
         &'a self,
         name: &str,
@@ -141,7 +134,8 @@ impl Snapshot {
                 .iter()
                 .map(move |&at| (file, at))
         };
-        self.files_of(self.unresolved_postings(name))
+        let table = &self.state.manifest.unresolved;
+        self.files_of(table.postings(name.0, &self.state.source))
             .flat_map(sites)
     }
 
@@ -150,13 +144,6 @@ impl Snapshot {
             .manifest
             .mentions
             .postings(node.key(), &self.state.source)
-    }
-
-    fn unresolved_postings(&self, name: Name) -> impl Iterator<Item = Posting> {
-        self.state
-            .manifest
-            .unresolved
-            .postings(name.0, &self.state.source)
     }
 
     fn files_of(&self, postings: impl Iterator<Item = Posting>) -> std::vec::IntoIter<FileId> {

@@ -75,11 +75,10 @@ pub fn dump(snapshot: &Snapshot) -> Vec<String> {
         spellings.extend(facts.sites.iter().map(|site| facts.spelling(site)));
     }
     for name in spellings {
-        let count = snapshot.count_unresolved(name);
         lines.extend(
             snapshot
                 .unresolved(name)
-                .map(|(file, at)| format!("unresolved {name} {count} {} {at:?}", path(file))),
+                .map(|(file, at)| format!("unresolved {name} {} {at:?}", path(file))),
         );
     }
     for named in snapshot.names_with_prefix("") {
