@@ -2,7 +2,8 @@
 
 use lsp_types::{Position as Caret, Range};
 
-use super::view::{View, byte_offset, line_of};
+use super::text::byte_offset;
+use super::view::View;
 use crate::graph::{Edge, Graph, NodeId, NodeKind};
 use crate::index::{FileId, Position};
 use crate::render::name_span;
@@ -65,7 +66,7 @@ impl Cursor {
         let (graph, line) = (&view.graph, caret.line.saturating_add(1));
         let path = &graph.file(file).path;
         let source = view.source(path);
-        let text = line_of(&source, line);
+        let text = source.line(line);
         let column = byte_offset(text, caret.character);
         // A cursor beside a name, as on its quote, means it too, unless it is within another.
         let nearness = |at: Position, name: &str| {

@@ -10,6 +10,7 @@ mod peer;
 mod reach;
 mod server;
 mod symbols;
+mod text;
 mod view;
 
 pub use server::serve;

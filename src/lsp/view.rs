@@ -10,11 +10,11 @@ use rustc_hash::FxHashMap;
 use super::cursor::Cursor;
 use super::documents::{Buffer, Buffers};
 use super::server::Server;
+use super::text::Text;
 use crate::error::Result;
 use crate::graph::{Edge, Graph, Node, NodeId, NodeKind};
 use crate::index::{FileId, Position, Prototype};
 use crate::render::name_span;
-use crate::rules::Source;
 use crate::tools::Call;
 
 /// The server with the buffers of one moment.
@@ -77,33 +77,7 @@ pub(super) struct View<'a> {
     pub call: Call<'a>,
     pub moment: &'a Moment,
     pub folder: usize,
-    sources: RefCell<FxHashMap<String, Rc<Source>>>,
-}
-
-/// A line without its ending. Lines start at 1.
-pub(super) fn line_of(source: &Source, line: u32) -> &[u8] {
-    let text = source.lines(line, line);
-    let text = text.strip_suffix(b"\n").unwrap_or(text);
-    text.strip_suffix(b"\r").unwrap_or(text)
-}
-
-fn utf16_length(bytes: &[u8]) -> u32 {
-    String::from_utf8_lossy(bytes).encode_utf16().count() as u32
-}
-
-/// The byte at which the UTF-16 unit `character` of a line lies, or the line's end.
-pub(super) fn byte_offset(line: &[u8], character: u32) -> usize {
-    let widths = line.utf8_chunks().flat_map(|chunk| {
-        let valid = chunk.valid().chars().map(|c| (c.len_utf8(), c.len_utf16()));
-        let invalid = chunk.invalid().len();
-        valid.chain((invalid > 0).then_some((invalid, 1)))
-    });
-    let mut units = 0;
-    let before = widths.take_while(|&(_, width)| {
-        units += width;
-        units <= character as usize
-    });
-    before.map(|(bytes, _)| bytes).sum()
+    sources: RefCell<FxHashMap<String, Rc<Text>>>,
 }
 
 impl View<'_> {
@@ -116,7 +90,7 @@ impl View<'_> {
     }
 
     /// A file's buffer, else its saved text. One that has just vanished reads as empty.
-    pub fn source(&self, path: &str) -> Rc<Source> {
+    pub fn source(&self, path: &str) -> Rc<Text> {
         let read = || match self.buffer(path) {
             Some(buffer) => Some(buffer.text.as_bytes().to_vec()),
             None => self.call.workspace().read(path).ok().flatten(),
@@ -124,7 +98,7 @@ impl View<'_> {
         let mut sources = self.sources.borrow_mut();
         let source = sources.entry(path.to_owned());
         source
-            .or_insert_with(|| Rc::new(Source::new(read().unwrap_or_default())))
+            .or_insert_with(|| Rc::new(Text::new(read().unwrap_or_default())))
             .clone()
     }
 
@@ -138,15 +112,16 @@ impl View<'_> {
     /// The range of the name that stands at `at`.
     pub fn name_range(&self, path: &str, at: Position, name: &str) -> Range {
         let source = self.source(path);
-        let text = line_of(&source, at.line);
+        let text = source.line(at.line);
         let span = name_span(text, at.column, name);
-        let caret = |byte| Caret::new(at.line.saturating_sub(1), utf16_length(&text[..byte]));
+        let caret = |byte| Caret::new(at.line.saturating_sub(1), source.units(&text[..byte]));
         Range::new(caret(span.start), caret(span.end))
     }
 
     /// The range of whole lines.
     pub fn lines_range(&self, path: &str, first: u32, last: u32) -> Range {
-        let length = utf16_length(line_of(&self.source(path), last));
+        let source = self.source(path);
+        let length = source.units(source.line(last));
         Range::new(
             Caret::new(first.saturating_sub(1), 0),
             Caret::new(last.saturating_sub(1), length),
@@ -191,29 +166,5 @@ impl View<'_> {
     /// Whether this edge is the server's to tell of.
     pub fn serves(&self, edge: &Edge) -> bool {
         !self.cross_only() || super::reach::crosses(&self.graph, edge)
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn offsets_and_lengths_are_inverse() {
-        let pieces: [&[u8]; 5] = [
-            b"a",
-            "é".as_bytes(),
-            "€".as_bytes(),
-            "🚀".as_bytes(),
-            b"\xff",
-        ];
-        let mut random = fastrand::Rng::with_seed(3);
-        for _ in 0..200 {
-            let line: Vec<&[u8]> = (0..12).map(|_| pieces[random.usize(..5)]).collect();
-            let head = line[..random.usize(..=12)].concat();
-            assert_eq!(byte_offset(&line.concat(), utf16_length(&head)), head.len());
-        }
-        assert_eq!(byte_offset("a🚀".as_bytes(), 2), 1);
-        assert_eq!(byte_offset(b"ab", 99), 2);
     }
 }
