@@ -3,11 +3,11 @@
 use serde_json::Value;
 
 use super::links::{self, CodeLink, Link};
-use super::{Fields, handle, read_fields};
+use super::{Fields, handle};
 use crate::error::{Error, Result};
 use crate::workspace::front_matter::{refuse_unreadable, split};
 
-pub const RESERVED_KEYS: [&str; 4] = ["name", "kind", "status", "connections"];
+const RESERVED_KEYS: [&str; 4] = ["name", "kind", "status", "connections"];
 pub const STATUSES: [&str; 4] = ["planned", "building", "built", "verified"];
 const MAX_NAME_CHARS: usize = 200;
 const MAX_KIND_CHARS: usize = 64;
@@ -48,7 +48,7 @@ impl Card {
     fn read(&mut self, text: &str) -> Result<()> {
         refuse_unreadable(&self.path, text)?;
         let parts = split(&self.path, text)?;
-        self.fields = read_fields(&self.path, &parts)?;
+        self.fields = parts.untyped_fields(&self.path)?;
         self.body_start = parts.body_start;
         (self.links, self.code) = links::find(&self.handle, &parts, &self.fields);
         for key in RESERVED_KEYS {

@@ -6,14 +6,13 @@ use super::card::Card;
 use super::plan::Plan;
 use super::{Fields, handle};
 use crate::error::{Error, Result};
-use crate::rules::changes::git;
 use crate::workspace::files::Snapshot;
 use crate::workspace::text::{hash, without_bom};
 use crate::workspace::write::Transaction;
-use crate::workspace::{Git, journal};
+use crate::workspace::{Git, diff, journal};
 
 /// Names the commit whose plan the code was last brought in line with.
-pub const SYNC_FILE: &str = "constellation/.sync.json";
+const SYNC_FILE: &str = "constellation/.sync.json";
 
 #[derive(Debug, PartialEq, Eq)]
 pub struct Change {
@@ -79,13 +78,13 @@ pub fn set_sync_point(tx: &mut Transaction, commit: &str) -> Result<()> {
 
 /// How the cards of `plan` differ from those of the commit `base`, by handle.
 pub fn changes(plan: &Plan, git: &Git, base: Option<&str>) -> Result<Vec<Change>> {
-    let mut entries = git::entries(git, base)?;
+    let mut entries = diff::entries(git, base)?;
     entries.retain(|entry| handle::of_path(&entry.path).is_some_and(handle::is_valid));
     let stored: Vec<(&str, &str)> = entries
         .iter()
         .filter_map(|entry| Some((entry.path.as_str(), entry.blob.as_deref()?)))
         .collect();
-    let blobs = git::blobs(
+    let blobs = diff::blobs(
         git,
         &stored.iter().map(|(_, blob)| *blob).collect::<Vec<_>>(),
     )?;

@@ -4,11 +4,11 @@ use std::ops::Range;
 
 use serde_json::Value;
 
+use super::Fields;
 use super::card::Card;
-use super::{Fields, read_fields};
 use crate::error::{Error, Result};
 use crate::workspace::front_matter::split;
-use crate::workspace::text::{Line, line_ending, lines};
+use crate::workspace::text::{Line, line_ending, lines, spliced};
 
 #[derive(Debug, Default)]
 pub struct Patch {
@@ -18,7 +18,7 @@ pub struct Patch {
 }
 
 /// Objects merge key by key, `null` deletes a key, and anything else replaces it.
-pub fn merge(fields: &mut Fields, patch: &Fields) {
+fn merge(fields: &mut Fields, patch: &Fields) {
     for (key, value) in patch {
         match value {
             Value::Null => drop(fields.shift_remove(key)),
@@ -99,7 +99,10 @@ fn with_ending(body: &str, eol: &str) -> String {
 }
 
 fn parse(yaml: &str) -> Option<Fields> {
-    read_fields("", &split("", &format!("---\n{yaml}\n---\n")).ok()?).ok()
+    split("", &format!("---\n{yaml}\n---\n"))
+        .ok()?
+        .untyped_fields("")
+        .ok()
 }
 
 /// One key with its value, in whole lines.
@@ -150,40 +153,34 @@ fn entries(yaml: &str) -> Vec<(String, Range<usize>)> {
 /// The comment at the end of an entry of one line, with the blanks before it.
 fn trailing_comment(entry: &str) -> &str {
     let line = entry.trim_end();
-    let is_comment = |&at: &usize| {
-        !line.contains('\n')
-            && line[..at].ends_with([' ', '\t'])
-            && parse(&line[..at]).is_some_and(|before| Some(before) == parse(line))
+    let Some(whole) = parse(line).filter(|_| !line.contains('\n')) else {
+        return "";
     };
-    line.match_indices('#')
-        .map(|(at, _)| at)
-        .find(is_comment)
-        .map_or("", |at| &line[line[..at].trim_end().len()..])
+    let marks = line.match_indices('#').map(|(at, _)| at);
+    let marks: Vec<_> = marks
+        .filter(|&at| line[..at].ends_with([' ', '\t']))
+        .collect();
+    // Cutting the line changes its value at each mark before the comment, and at none after.
+    let first = marks.partition_point(|&at| parse(&line[..at]).as_ref() != Some(&whole));
+    marks
+        .get(first)
+        .map_or("", |&at| &line[line[..at].trim_end().len()..])
 }
 
 fn rewrite(yaml: &str, old: &Fields, new: &Fields, eol: &str) -> String {
-    let (mut result, mut copied) = (String::new(), 0);
-    for (key, range) in entries(yaml)
-        .into_iter()
-        .filter(|(key, _)| old.get(key) != new.get(key))
-    {
-        result.push_str(&yaml[copied..range.start]);
-        if let Some(value) = new.get(&key) {
+    let edit = |(key, range): (String, Range<usize>)| {
+        let text = new.get(&key).map_or_default(|value| {
             let comment = trailing_comment(&yaml[range.clone()]);
-            result.push_str(
-                &serialize(&key, value)
-                    .replacen('\n', &format!("{comment}\n"), 1)
-                    .replace('\n', eol),
-            );
-        }
-        copied = range.end;
-    }
-    result.push_str(&yaml[copied..]);
-    result.extend(
-        new.iter()
-            .filter(|(key, _)| !old.contains_key(*key))
-            .map(|(key, value)| serialize(key, value).replace('\n', eol)),
-    );
+            serialize(&key, value).replacen('\n', &format!("{comment}\n"), 1)
+        });
+        (range, text.replace('\n', eol))
+    };
+    let changed = entries(yaml)
+        .into_iter()
+        .filter(|(key, _)| old.get(key) != new.get(key));
+    let added = new.iter().filter(|(key, _)| !old.contains_key(*key));
+    let mut result = spliced(yaml, changed.map(edit).collect());
+    result.extend(added.map(|(key, value)| serialize(key, value).replace('\n', eol)));
     result
 }
 

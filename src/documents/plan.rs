@@ -9,7 +9,9 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::card::Card;
 use super::handle;
 use super::links::Link;
-use crate::workspace::files::{FileCache, Snapshot};
+use crate::workspace::files::Snapshot;
+use crate::workspace::parsed::FileCache;
+use crate::workspace::text;
 
 pub const FOLDER: &str = "constellation";
 
@@ -98,9 +100,7 @@ impl Plan {
 
     /// The handles most like `handle`, best first.
     pub fn nearest(&self, handle: &str) -> Vec<String> {
-        let mut handles: Vec<&String> = self.by_handle.keys().collect();
-        handles.sort_by_cached_key(|known| strsim::levenshtein(known, handle));
-        handles.into_iter().take(3).cloned().collect()
+        text::nearest(handle, self.by_handle.keys())
     }
 
     /// The links of other cards that name `handle`, which need not exist.

@@ -4,11 +4,12 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
 
-use super::{Fields, read_fields, texts};
+use super::{Fields, texts};
 use crate::error::Error;
 use crate::workspace::config::Skills;
-use crate::workspace::files::{FileCache, Snapshot};
+use crate::workspace::files::Snapshot;
 use crate::workspace::front_matter::split;
+use crate::workspace::parsed::FileCache;
 use crate::workspace::paths::{below, file_name, parent};
 use crate::workspace::text::one_line;
 
@@ -40,7 +41,7 @@ pub struct Skill {
 impl Skill {
     fn parse(library: &str, name: &str, path: &str, text: &str) -> Self {
         let parts = split(path, text);
-        let fields = parts.clone().and_then(|parts| read_fields(path, &parts));
+        let fields = parts.clone().and_then(|parts| parts.untyped_fields(path));
         let own_folder = if is_skill_file(path) {
             parent(path)
         } else {

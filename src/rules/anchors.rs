@@ -7,9 +7,10 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::cascade::Rules;
 use crate::error::Result;
-use crate::workspace::files::{FileCache, Snapshot};
+use crate::workspace::files::Snapshot;
 use crate::workspace::front_matter::refuse_unreadable;
-use crate::workspace::text::{line_ending, lines};
+use crate::workspace::parsed::FileCache;
+use crate::workspace::text::{Line, line_ending, lines, spliced};
 use crate::workspace::write::Transaction;
 
 pub const PATH: &str = ".spectackle/anchors.tsv";
@@ -216,23 +217,16 @@ impl Restamp {
             .iter()
             .map(|(key, anchor)| (key.clone(), anchor.as_ref()))
             .collect();
-        let (mut result, mut copied) = (String::with_capacity(text.len()), 0);
-        for line in lines(text).filter(|line| is_row(line.text)) {
-            if let Ok(old) = Anchor::parse(line.text)
-                && let Some(new) = open.get_mut(&(old.rule.clone(), old.node.clone()))
-            {
-                result.push_str(&text[copied..line.start]);
-                copied = match new.take() {
-                    Some(new) if *new == old => line.start,
-                    Some(new) => {
-                        result.push_str(&new.row());
-                        line.start + line.text.len()
-                    }
-                    None => line.end,
-                };
+        let edit = |line: Line| {
+            let old = Anchor::parse(line.text).ok()?;
+            match open.get_mut(&(old.rule.clone(), old.node.clone()))?.take() {
+                Some(new) if *new == old => None,
+                Some(new) => Some((line.start..line.start + line.text.len(), new.row())),
+                None => Some((line.start..line.end, String::new())),
             }
-        }
-        result.push_str(&text[copied..]);
+        };
+        let rows = lines(text).filter(|line| is_row(line.text));
+        let mut result = spliced(text, rows.filter_map(edit).collect());
         for anchor in self
             .changes
             .iter()

@@ -171,15 +171,8 @@ fn event(op: &str, id: &str, text: &str, applies: Vec<String>, item: &str) -> Ev
 /// The highest number that `stem` has ever had, so that a retired rule's ID is never used again.
 fn highest_number(files: &Snapshot, stem: &str) -> Result<u64> {
     let (rules, anchors) = (Rules::load(files)?, Anchors::load(files)?);
-    let journals = files
-        .contexts()
-        .iter()
-        .map(|dir| journal::read(files, dir))
-        .collect::<Result<Vec<_>>>()?;
-    let in_history = journals
-        .iter()
-        .flat_map(|journal| &journal.events)
-        .map(|event| event.text("rule"));
+    let events = journal::read_all(files)?;
+    let in_history = events.iter().map(|event| event.text("rule"));
     let in_specs = rules.specs().flat_map(|spec| {
         let named = spec
             .overrides

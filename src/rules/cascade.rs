@@ -6,8 +6,9 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::spec::{self, Prose, Rule, Spec};
 use crate::error::Result;
-use crate::workspace::files::{FileCache, Snapshot};
-use crate::workspace::paths;
+use crate::workspace::files::Snapshot;
+use crate::workspace::parsed::FileCache;
+use crate::workspace::{paths, text};
 
 static SPECS: FileCache<Spec> = FileCache::new();
 
@@ -76,12 +77,8 @@ impl Rules {
     }
 
     /// The IDs most like `id`, best first.
-    pub fn nearest(&self, id: &str, count: usize) -> Vec<&str> {
-        let id = id.to_ascii_uppercase();
-        let mut ids: Vec<&str> = self.all().map(|rule| rule.id.as_str()).collect();
-        ids.sort_by_cached_key(|known| strsim::levenshtein(known, &id));
-        ids.truncate(count);
-        ids
+    pub fn nearest(&self, id: &str) -> Vec<String> {
+        text::nearest(&id.to_ascii_uppercase(), self.all().map(|rule| &rule.id))
     }
 
     pub fn prose(&self) -> impl Iterator<Item = &Prose> {

@@ -2,13 +2,12 @@
 
 use std::ops::Range;
 
-use serde::Deserialize;
-
 use super::ears::Pattern;
 use super::id;
 use crate::error::Result;
 use crate::workspace::files::bundle_path;
 use crate::workspace::text::{Line, hash, lines, one_line};
+use crate::workspace::yaml::mapping;
 use crate::workspace::{Globs, front_matter, paths};
 
 pub const FILE_NAME: &str = "spec.md";
@@ -101,12 +100,13 @@ impl Prose {
     }
 }
 
-#[derive(Default, Deserialize)]
-struct Header {
-    prefix: Option<String>,
-    scope: Option<Vec<String>>,
-    inherits: Option<bool>,
-    overrides: Option<Vec<String>>,
+mapping! {
+    Header {
+        prefix: String,
+        scope: Vec<String>,
+        inherits: Option<bool>,
+        overrides: Vec<String>,
+    }
 }
 
 #[derive(Debug)]
@@ -130,16 +130,15 @@ impl Spec {
         let file = path(dir);
         let parts = front_matter::split_bundle(&file, text)?;
         let header: Header = parts.fields(&file)?;
-        let scope = Globs::new(header.scope.iter().flatten().map(|glob| with_subtree(glob)));
+        let scope = Globs::new(header.scope.iter().map(|glob| with_subtree(glob)));
         let mut spec = Self {
             dir: dir.to_owned(),
-            prefix: header.prefix.unwrap_or_default(),
+            prefix: header.prefix,
             scope: scope.map_err(|error| error.at(&file, parts.yaml_line))?,
             inherits: header.inherits.unwrap_or(true),
             overrides: header
                 .overrides
                 .iter()
-                .flatten()
                 .map(|id| id.trim().to_ascii_uppercase())
                 .collect(),
             rules: Vec::new(),

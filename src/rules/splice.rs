@@ -6,7 +6,7 @@ use std::ops::Range;
 
 use super::spec::{RATIONALE, Rule, Spec};
 use crate::workspace::front_matter::SCHEMA;
-use crate::workspace::text::{line_ending, lines, one_line};
+use crate::workspace::text::{line_ending, lines, one_line, spliced};
 
 /// The parts of a rule to replace.
 #[derive(Default)]
@@ -110,13 +110,7 @@ pub(super) fn revise_rules<'a>(
             });
         }
     }
-    edits.sort_by_key(|(range, _)| range.start);
-    let (mut revised, mut copied) = (String::with_capacity(text.len()), 0);
-    for (range, replacement) in edits {
-        revised.extend([&text[copied..range.start], &replacement]);
-        copied = range.end;
-    }
-    revised + &text[copied..]
+    spliced(text, edits)
 }
 
 /// The end of the heading or sentence that comes last before `offset`, trailing blanks included.

@@ -3,14 +3,12 @@
 //! Telling so means reading each anchored file and its symbols. An entry is a hash of the anchor
 //! and of all sources, so one that is out of date or damaged matches nothing.
 
-use std::fs;
-
 use rustc_hash::FxHashSet;
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use super::anchors::Anchor;
 use super::source::Checkout;
-use crate::workspace::Workspace;
+use crate::workspace::{Workspace, disk};
 
 const FILE_NAME: &str = "verified-anchors";
 /// Fewer anchors than this are checked faster than they are remembered.
@@ -23,12 +21,8 @@ pub(super) struct Verified {
 
 impl Verified {
     pub fn load(checkout: Checkout) -> Self {
-        let file = checkout.workspace.cache_dir().join(FILE_NAME);
-        let bytes = if is_regular(&file) {
-            fs::read(file).unwrap_or_default()
-        } else {
-            Vec::new()
-        };
+        let stored = disk::read_stored(&checkout.workspace.cache_dir(), FILE_NAME);
+        let bytes = stored.ok().flatten().unwrap_or_default();
         let keys = bytes
             .as_chunks()
             .0
@@ -55,20 +49,9 @@ impl Verified {
         let keys: Vec<u64> = untouched.map(|anchor| self.key(anchor)).collect();
         if keys.iter().filter(|key| !self.keys.contains(key)).count() >= MIN_ANCHORS
             && let Ok(dir) = workspace.ensure_cache_dir()
-            && let Ok(scratch) = tempfile::NamedTempFile::new_in(&dir)
-            && fs::write(
-                &scratch,
-                keys.iter()
-                    .flat_map(|key| key.to_le_bytes())
-                    .collect::<Vec<_>>(),
-            )
-            .is_ok()
         {
-            let _ = scratch.persist(dir.join(FILE_NAME));
+            let bytes: Vec<u8> = keys.into_iter().flat_map(u64::to_le_bytes).collect();
+            let _ = disk::replace_file(&dir.join(FILE_NAME), &bytes);
         }
     }
-}
-
-fn is_regular(file: &std::path::Path) -> bool {
-    file.symlink_metadata().is_ok_and(|meta| meta.is_file())
 }

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::id::{self, Kind};
 use super::item::{FIELDS, Field, Item, body_text, header_text};
-use crate::workspace::text::one_line;
+use crate::workspace::text::{one_line, spliced};
 
 /// Why a block cannot be read, and on which of its bytes that shows.
 pub(super) struct Fault {
@@ -217,13 +217,7 @@ pub(super) fn patch(block: &str, old: &Item, new: &Item, eol: &str) -> String {
     if old.body != new.body {
         edits.push((layout.header_end..block.len(), write_body(&new.body, eol)));
     }
-    edits.sort_by_key(|(range, _)| (range.start, range.end));
-    let (mut patched, mut copied) = (String::new(), 0);
-    for (range, text) in edits {
-        patched.extend([&block[copied..range.start], &text]);
-        copied = range.end;
-    }
-    patched.push_str(&block[copied..]);
+    let patched = spliced(block, edits);
     // In an oddly laid out header, a removed line can let a repeated key or the body move up.
     if read(&patched, &new.dir).is_ok_and(|item| item == *new) {
         return patched;

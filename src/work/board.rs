@@ -10,8 +10,10 @@ use super::id::{self, Kind};
 use super::item::Item;
 use super::state::State;
 use crate::error::{Error, Result};
-use crate::workspace::files::{FileCache, Snapshot, bundle_path, utf8};
+use crate::workspace::files::{Snapshot, bundle_path};
 use crate::workspace::journal::{Event, Journal};
+use crate::workspace::parsed::FileCache;
+use crate::workspace::text::utf8;
 
 static WORK_FILES: FileCache<WorkFile> = FileCache::new();
 

@@ -8,14 +8,13 @@ use super::block;
 use super::item::Item;
 use crate::error::{Error, Result};
 use crate::workspace::files::bundle_path;
-use crate::workspace::front_matter::split_bundle;
-use crate::workspace::text::line_ending;
+use crate::workspace::front_matter::{SCHEMA, split_bundle};
+use crate::workspace::text::{line_ending, spliced};
 
 /// The file's name inside a context's folder.
 pub const WORK_FILE: &str = "work.md";
 const CONFLICT_MARK: &str = "<<<<<<<";
 const CHUNK: usize = 32;
-const NEW_FILE: &str = "---\nschema: v1\n---\n";
 
 /// The new form of each changed item by its ID; `None` removes the item.
 pub(super) type Changes = BTreeMap<String, Option<Arc<Item>>>;
@@ -128,10 +127,6 @@ impl WorkFile {
             return Ok(file);
         }
         let path = bundle_path(dir, WORK_FILE);
-        if text.contains('\r') && !text.contains('\n') {
-            let remedy = "save it with LF or CRLF line ends";
-            return Err(Error::refusal("ITEM", "its lines end in a lone CR", remedy).about(path));
-        }
         let (blocks, mut broken) = read_blocks(dir, text, split_bundle(&path, text)?.body_start);
         broken.sort_by_key(|(offset, ..)| *offset);
         let (mut line, mut counted) = (1, 0);
@@ -201,22 +196,19 @@ impl WorkFile {
     pub fn rewrite(&self, changes: &Changes) -> String {
         let eol = line_ending(&self.text);
         let mut left: BTreeMap<_, _> = changes.iter().collect();
-        let (mut text, mut copied) = (String::with_capacity(self.text.len() + 1024), 0);
-        for Block { lead, range, item } in &self.blocks {
-            match left.remove(&item.id) {
-                None => continue,
-                Some(None) => text.push_str(&self.text[copied..*lead]),
-                Some(Some(new)) => {
-                    text.push_str(&self.text[copied..range.start]);
-                    text.push_str(&block::patch(&self.text[range.clone()], item, new, eol));
-                }
-            }
-            copied = range.end;
-        }
-        text.push_str(&self.text[copied..]);
+        let edit = |Block { lead, range, item }: &Block| {
+            Some(match left.remove(&item.id)? {
+                None => (*lead..range.end, String::new()),
+                Some(new) => (
+                    range.clone(),
+                    block::patch(&self.text[range.clone()], item, new, eol),
+                ),
+            })
+        };
+        let mut text = spliced(&self.text, self.blocks.iter().filter_map(edit).collect());
         for item in left.into_values().flatten() {
             if text.trim_start_matches('\u{feff}').trim().is_empty() {
-                text = NEW_FILE.replace('\n', eol);
+                text = format!("---{eol}schema: {SCHEMA}{eol}---{eol}");
             } else if !text.ends_with('\n') {
                 text.push_str(eol);
             }

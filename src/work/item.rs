@@ -252,7 +252,7 @@ impl Item {
                 Shape::Text => event.text(field.short).to_owned(),
                 Shape::List => event.list(field.short).join(", "),
                 Shape::Number | Shape::Flag => {
-                    let value = event.get(field.short);
+                    let value = event.value(field.short);
                     value.map(ToString::to_string).unwrap_or_default()
                 }
             };

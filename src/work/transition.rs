@@ -38,7 +38,7 @@ impl Ledger {
     pub fn requeue(&mut self, id: &str, failed: bool, note: &str) -> Result<Arc<Item>> {
         let mut item = Item::clone(&*self.board.resolve(id)?);
         self.legal_step(&item, State::Approved, Actor::Server)?;
-        item.retries += u32::from(failed);
+        item.retries = item.retries.saturating_add(failed.into());
         if failed && item.retries > self.config.swarm.max_retries {
             let why = format!("failed {} times", item.retries);
             return self.escalate(item, &why, note);
@@ -49,7 +49,7 @@ impl Ledger {
     /// Counts a round of feedback on an active or done item, and blocks it at the limit.
     pub fn count_round(&mut self, item: &Item, note: &str) -> Result<Arc<Item>> {
         let mut item = item.clone();
-        item.rounds += 1;
+        item.rounds = item.rounds.saturating_add(1);
         if item.rounds >= self.config.feedback.max_rounds {
             let why = format!("used up its {} rounds", item.rounds);
             return self.escalate(item, &why, note);
@@ -184,7 +184,7 @@ impl Ledger {
             self.board.short(&item.id)
         );
         let finding = self.refusal("GRILL", item, "the proposal was never grilled", remedy);
-        if self.config.feedback.grill.eq_ignore_ascii_case("require") {
+        if self.config.feedback.requires_grill() {
             return Err(finding);
         }
         self.warn(finding);

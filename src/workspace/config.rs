@@ -3,46 +3,16 @@
 use std::collections::BTreeMap;
 
 use regex::RegexSet;
-use serde::{Deserialize, Deserializer};
+use serde::Deserialize;
 
-use super::{CONFIG_FILE, Globs, yaml};
+use super::front_matter::check_schema;
+use super::yaml::{self, mapping};
+use super::{CONFIG_FILE, Globs};
 use crate::error::{EXIT_USAGE, Error, Result};
 
-/// Declares a group of settings, each with its default beside it.
-macro_rules! settings {
-    ($(#[$doc:meta])* $name:ident { $($(#[$about:meta])* $key:ident: $kind:ty $(= $default:expr)?,)* }) => {
-        $(#[$doc])*
-        #[derive(Debug, Clone, PartialEq)]
-        pub struct $name { $($(#[$about])* pub $key: $kind,)* }
-
-        impl Default for $name {
-            fn default() -> Self {
-                Self { $($key: settings!(@default $($default)?),)* }
-            }
-        }
-
-        impl<'de> Deserialize<'de> for $name {
-            fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-                #[derive(Deserialize)]
-                #[serde(expecting = "keys with their values")]
-                struct Written { $($key: Option<$kind>,)* }
-                let written = Written::deserialize(deserializer)?;
-                let defaults = Self::default();
-                Ok(Self { $($key: unless_zero(written.$key).unwrap_or(defaults.$key),)* })
-            }
-        }
-    };
-    (@default) => { Default::default() };
-    (@default $default:expr) => { $default };
-}
-
-fn unless_zero<T: Default + PartialEq>(value: Option<T>) -> Option<T> {
-    value.filter(|value| *value != T::default())
-}
-
-settings! {
+mapping! {
     /// Everything that `config.yaml` can set.
-    Config {
+    pub Config {
         schema: Schema,
         /// Paths that are neither indexed nor searched for contexts.
         ignore: Globs,
@@ -65,17 +35,17 @@ settings! {
     }
 }
 
-settings! {
+mapping! {
     /// When compaction falls due.
-    Compact {
+    pub Compact {
         journal_max: usize = 300,
         done_max: usize = 8,
     }
 }
 
-settings! {
+mapping! {
     /// How agents share the work.
-    Swarm {
+    pub Swarm {
         /// Seconds until a lease expires.
         lease_ttl: u64 = 600,
         /// Seconds of silence until an agent counts as stale.
@@ -85,26 +55,26 @@ settings! {
     }
 }
 
-settings! {
+mapping! {
     /// The bounds on review loops.
-    Feedback {
+    pub Feedback {
         max_rounds: u32 = 3,
         /// `require` makes a grilling a gate; anything else only warns.
         grill: String,
     }
 }
 
-settings! {
+mapping! {
     /// The check for broken borders.
-    Borders {
+    pub Borders {
         /// Symbol names or warning codes that are not reported.
         silence: Globs,
     }
 }
 
-settings! {
+mapping! {
     /// Which skills reach which agent.
-    Skills {
+    pub Skills {
         /// Folders to search besides `skills/` and `.claude/skills/`.
         folders: Vec<String>,
         /// Skills for every role.
@@ -117,9 +87,9 @@ settings! {
     }
 }
 
-settings! {
+mapping! {
     /// The skills of one role.
-    Role {
+    pub Role {
         /// Names or folders of the skills that suit it.
         skills: Vec<String>,
         pin: Vec<String>,
@@ -127,13 +97,19 @@ settings! {
     }
 }
 
-/// The stamp on a workspace file. Both versions share one grammar.
+/// A schema stamp that this build reads. They all share one grammar.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Schema {
-    V0,
-    #[default]
-    V1,
+#[serde(try_from = "String")]
+pub struct Schema;
+
+impl TryFrom<String> for Schema {
+    type Error = String;
+
+    fn try_from(stamp: String) -> Result<Self, String> {
+        check_schema("", &stamp)
+            .map(|()| Self)
+            .map_err(|error| error.message())
+    }
 }
 
 /// Whether a source folder without a rule fails the check.
@@ -150,7 +126,7 @@ impl TryFrom<String> for CoverageGate {
 
     fn try_from(value: String) -> Result<Self, String> {
         match value.to_ascii_lowercase().as_str() {
-            "" => Ok(Self::Off),
+            "" | "off" => Ok(Self::Off),
             "package" => Ok(Self::Package),
             _ => Err(format!(
                 "coverage_gate is `package` or empty, not `{value}`"
@@ -165,7 +141,7 @@ impl TryFrom<String> for CoverageGate {
 pub struct Patterns(Option<RegexSet>);
 
 impl Patterns {
-    pub fn patterns(&self) -> &[String] {
+    fn patterns(&self) -> &[String] {
         self.0.as_ref().map_or(&[], RegexSet::patterns)
     }
 
@@ -237,7 +213,7 @@ mod tests {
 
     #[test]
     fn settings_take_effect() {
-        let text = "ignore: [gen/**]\nignore_regex: ['_pb\\.go$']\nextensions: {.INC: c}\nswarm: {lease_ttl: 5}";
+        let text = "Ignore: [gen/**]\nignore_regex: ['_pb\\.go$']\nextensions: {.INC: c}\nswarm: {Lease-TTL: 5}";
         let config = Config::parse(text).unwrap();
         assert!(
             config.ignores("gen/a/b.c") && config.ignores("x/a_pb.go") && !config.ignores("a.go")

@@ -1,10 +1,10 @@
 //! Splits YAML front matter from a Markdown body, and refuses files that are unsafe to read.
 
-use serde::Deserialize;
 use serde::de::DeserializeOwned;
+use serde_json::{Map, Value};
 
 use super::text::lines;
-use super::yaml;
+use super::yaml::{self, mapping};
 use crate::error::{Error, Result};
 
 /// The schema stamp of the files that this build writes.
@@ -29,6 +29,11 @@ impl Split<'_> {
     /// Reads the front matter; none, or an empty one, gives the default.
     pub fn fields<T: DeserializeOwned + Default>(&self, path: &str) -> Result<T> {
         yaml::parse(self.yaml.unwrap_or_default(), path, self.yaml_line)
+    }
+
+    /// The same with keys of any name, in the order of the file.
+    pub fn untyped_fields(&self, path: &str) -> Result<Map<String, Value>> {
+        yaml::parse_untyped(self.yaml.unwrap_or_default(), path, self.yaml_line)
     }
 }
 
@@ -68,20 +73,10 @@ pub fn split<'a>(path: &str, text: &'a str) -> Result<Split<'a>> {
 
 /// [`split`] for a file of ours: it must hold no merge conflict and no unknown schema stamp.
 pub fn split_bundle<'a>(path: &str, text: &'a str) -> Result<Split<'a>> {
-    #[derive(Default, Deserialize)]
-    struct Stamp {
-        schema: Option<String>,
-    }
+    mapping! { Stamp { schema: String, } }
     refuse_unreadable(path, text)?;
     let parts = split(path, text)?;
-    check_schema(
-        path,
-        parts
-            .fields::<Stamp>(path)?
-            .schema
-            .as_deref()
-            .unwrap_or_default(),
-    )?;
+    check_schema(path, &parts.fields::<Stamp>(path)?.schema)?;
     Ok(parts)
 }
 

@@ -108,6 +108,22 @@ impl Git {
             .to_owned())
     }
 
+    /// What git prints under `-z`, such as paths.
+    pub fn fields<S: AsRef<OsStr>>(&self, args: &[S]) -> Result<Vec<String>> {
+        let text = String::from_utf8_lossy_owned(self.bytes(args)?);
+        Ok(text.split_terminator('\0').map(str::to_owned).collect())
+    }
+
+    /// Whether a reference or a revision of our own making names anything.
+    pub fn has(&self, name: &str) -> Result<bool> {
+        self.succeeds(&["rev-parse", "--verify", "--quiet", name])
+    }
+
+    /// The branch that is checked out, as `refs/heads/…`.
+    pub fn branch(&self) -> Option<String> {
+        self.text(&["symbolic-ref", "--quiet", "HEAD"]).ok()
+    }
+
     /// The commit that a user's revision names. Such text is never read as an option.
     pub fn commit(&self, revision: &str) -> Result<String> {
         let commit = format!("{revision}^{{commit}}");

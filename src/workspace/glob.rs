@@ -35,6 +35,8 @@ impl Globs {
                 set.add(
                     GlobBuilder::new(form)
                         .literal_separator(true)
+                        // The default differs between systems, and the files are shared.
+                        .backslash_escape(true)
                         .build()
                         .map_err(refuse)?,
                 );
@@ -44,11 +46,6 @@ impl Globs {
             patterns,
             set: set.build().map_err(refuse)?,
         })
-    }
-
-    /// The globs as they were written.
-    pub fn patterns(&self) -> &[String] {
-        &self.patterns
     }
 
     pub fn is_empty(&self) -> bool {

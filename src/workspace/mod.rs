@@ -1,11 +1,14 @@
 //! The workspace: its root, its settings, and the one way to write its files.
 
 pub mod config;
+pub mod diff;
+pub mod disk;
 pub mod files;
 pub mod front_matter;
 pub mod git;
 pub mod glob;
 pub mod journal;
+pub mod parsed;
 pub mod paths;
 mod root;
 pub mod search;
@@ -15,7 +18,6 @@ pub mod write;
 pub mod yaml;
 
 use std::fs;
-use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
 pub use config::Config;
@@ -96,15 +98,10 @@ impl Workspace {
             Some(dir) => dir.clone(),
             None => self.resolve(CACHE_DIR)?,
         };
-        let marker = dir.join(".gitignore");
-        if !marker.symlink_metadata().is_ok_and(|meta| meta.len() > 0) {
-            fs::create_dir_all(&dir)
-                .and_then(|()| fs::write(&marker, "*\n"))
-                .map_err(|source| Error {
-                    remedy: "name a writable folder with --cache-dir".into(),
-                    ..Error::io("create the cache", &dir, source)
-                })?;
-        }
+        disk::hide_from_git(&dir).map_err(|source| Error {
+            remedy: "name a writable folder with --cache-dir".into(),
+            ..Error::io("create the cache", &dir, source)
+        })?;
         Ok(dir)
     }
 
@@ -119,33 +116,19 @@ impl Workspace {
         paths::resolve(&self.root, path.as_ref())
     }
 
-    /// A file's bytes, or `None` if it does not exist.
+    /// A file's bytes, however many, or `None` if it does not exist.
     pub fn read(&self, path: &str) -> Result<Option<Vec<u8>>> {
-        let absolute = self.resolve(path)?;
-        let absent = [ErrorKind::NotFound, ErrorKind::NotADirectory];
-        match fs::metadata(&absolute) {
-            Err(source) if absent.contains(&source.kind()) => Ok(None),
-            // Opening a named pipe would wait for ever.
-            Ok(meta) if !meta.is_file() => {
-                Err(
-                    Error::refusal("IO", "not a regular file", "put a file in its place")
-                        .about(path),
-                )
-            }
-            _ => fs::read(&absolute).map(Some).on("read", path),
-        }
+        let file = self.resolve(path)?;
+        disk::length(&file, path)?
+            .map(|_| fs::read(&file).on("read", path))
+            .transpose()
     }
 
-    /// A UTF-8 file's text, byte for byte, or `None` if it does not exist.
+    /// The text of a UTF-8 file within the size limit, or `None` if it does not exist.
     pub fn read_text(&self, path: &str) -> Result<Option<String>> {
-        let decode = |bytes| {
-            String::from_utf8(bytes).map_err(|error| {
-                let valid = &error.as_bytes()[..error.utf8_error().valid_up_to()];
-                let line = memchr::memchr_iter(b'\n', valid).count() + 1;
-                Error::refusal("IO", "not valid UTF-8", "save the file as UTF-8").at(path, line)
-            })
-        };
-        self.read(path)?.map(decode).transpose()
+        let file = self.resolve(path)?;
+        let read = |_| Ok(text::utf8(path, &fs::read(&file).on("read", path)?)?.to_owned());
+        disk::stored_length(&file, path)?.map(read).transpose()
     }
 
     /// Runs git in the root.

@@ -1,6 +1,15 @@
 //! Text as the workspace files hold it: lines, line endings and the content hash.
 
+use std::ops::Range;
+
 use sha2::{Digest, Sha256};
+
+use crate::error::{Error, Result};
+
+/// How many near spellings are offered for a name that is unknown.
+const NEAREST: usize = 3;
+/// No name is longer, and comparing two takes the product of their lengths.
+const MAX_COMPARED_BYTES: usize = 200;
 
 /// One line of a text.
 #[derive(Clone, Copy, Debug)]
@@ -39,6 +48,54 @@ pub fn lines(text: &str) -> impl Iterator<Item = Line<'_>> {
                 text,
             }
         })
+}
+
+/// The number of the line that holds the byte at `offset`.
+pub fn line_at(text: impl AsRef<[u8]>, offset: usize) -> usize {
+    1 + memchr::memchr_iter(b'\n', &text.as_ref()[..offset]).count()
+}
+
+/// `bytes`, the content of `path`, as text.
+pub fn utf8<'a>(path: &str, bytes: &'a [u8]) -> Result<&'a str> {
+    str::from_utf8(bytes).map_err(|error| {
+        Error::refusal(
+            "ENCODING",
+            "the text is not UTF-8",
+            "save the file as UTF-8",
+        )
+        .at(path, line_at(bytes, error.valid_up_to()))
+    })
+}
+
+/// `text` with each range replaced. They come in any order, and must not overlap.
+pub fn spliced(text: &str, mut edits: Vec<(Range<usize>, String)>) -> String {
+    edits.sort_by_key(|(range, _)| (range.start, range.end));
+    let (mut result, mut copied) = (String::with_capacity(text.len() + 1024), 0);
+    for (range, replacement) in edits {
+        result.extend([&text[copied..range.start], &replacement]);
+        copied = range.end;
+    }
+    result + &text[copied..]
+}
+
+/// The runs of letters and digits.
+pub fn words(text: &str) -> impl Iterator<Item = &str> {
+    text.split(|c: char| !c.is_alphanumeric())
+        .filter(|word| !word.is_empty())
+}
+
+/// The few of `known` that are spelled most like `name`, best first.
+pub fn nearest<S: AsRef<str>>(name: &str, known: impl Iterator<Item = S>) -> Vec<String> {
+    fn start(name: &str) -> &str {
+        &name[..name.floor_char_boundary(MAX_COMPARED_BYTES)]
+    }
+    let mut known: Vec<S> = known.collect();
+    known.sort_by_cached_key(|other| strsim::levenshtein(start(other.as_ref()), start(name)));
+    known
+        .iter()
+        .take(NEAREST)
+        .map(|other| other.as_ref().to_owned())
+        .collect()
 }
 
 /// The line ending that `text` uses, going by its first line.

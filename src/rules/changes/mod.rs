@@ -3,7 +3,6 @@
 //! The old texts are laid over the index, which gives the graph as it was. The definitions of the
 //! two graphs are compared, not their lines: code that only moved has not changed.
 
-pub mod git;
 mod outline;
 
 use std::collections::BTreeMap;
@@ -17,6 +16,7 @@ use super::source::{Checkout, Source};
 use crate::error::Result;
 use crate::graph::{Direction, Edge, EdgeKind, Graph, Symbol};
 use crate::index::Index;
+use crate::workspace::diff;
 use crate::workspace::text::{hash, without_bom};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -75,13 +75,13 @@ impl Changes {
     pub fn since(checkout: Checkout, index: &Index, revision: &str) -> Result<Self> {
         let Checkout { workspace, graph } = checkout;
         let git = workspace.git();
-        let base = git::base(&git, revision)?;
-        let entries = git::entries(&git, base.as_deref())?;
+        let base = diff::base(&git, revision)?;
+        let entries = diff::entries(&git, base.as_deref())?;
         let objects: Vec<&str> = entries
             .iter()
             .filter_map(|entry| entry.blob.as_deref())
             .collect();
-        let mut blobs = git::blobs(&git, &objects)?.into_iter();
+        let mut blobs = diff::blobs(&git, &objects)?.into_iter();
 
         let mut changes = Self {
             base,

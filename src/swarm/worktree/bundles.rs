@@ -7,12 +7,12 @@ use std::path::Path;
 
 use bitcode::{Decode, Encode};
 
-use super::{Contexts, Worktree, ignoring_absence, replace_file};
+use super::{Contexts, Worktree};
 use crate::error::{Error, IoContext, Result};
 use crate::rules;
 use crate::workspace::files::{Snapshot, bundle_path, split_bundle_path};
 use crate::workspace::write::Transaction;
-use crate::workspace::{Workspace, journal};
+use crate::workspace::{Workspace, disk, journal};
 
 /// The files that lie directly in the `.spectackle` folders of a workspace's contexts.
 #[derive(Debug, Clone, Default, PartialEq, Encode, Decode)]
@@ -63,13 +63,13 @@ impl Bundles {
         let lock = Transaction::begin(root, &[dirs, &self.dirs()].concat())?;
         let present = Self::read(&lock)?;
         for path in present.0.keys().filter(|path| !self.0.contains_key(*path)) {
-            ignoring_absence(fs::remove_file(workspace.resolve(path)?)).on("remove", path)?;
+            disk::remove(&workspace.resolve(path)?)?;
         }
         let mut changed = self
             .0
             .iter()
             .filter(|(path, bytes)| present.0.get(*path) != Some(bytes));
-        changed.try_for_each(|(path, bytes)| replace_file(&workspace.resolve(path)?, bytes))
+        changed.try_for_each(|(path, bytes)| disk::replace_file(&workspace.resolve(path)?, bytes))
     }
 
     /// The files in which these differ from `base`.
@@ -123,7 +123,7 @@ impl Worktree {
     }
 
     fn keep(&self, kept: &Kept) -> Result<()> {
-        replace_file(&self.record_file("bundles"), &bitcode::encode(kept))
+        disk::replace_file(&self.record_file("bundles"), &bitcode::encode(kept))
     }
 
     fn main_bundles(&self, contexts: Contexts) -> Result<Bundles> {

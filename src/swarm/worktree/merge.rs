@@ -1,25 +1,15 @@
 //! The git side of a submit: committing the code, and merging the base branch into it.
 
-use std::fs;
 use std::time::{Duration, Instant};
 
-use super::{Contexts, Phase, Worktree, git, ignoring_absence};
-use crate::error::{Error, IoContext, Result};
+use super::{Contexts, Phase, Worktree, git};
+use crate::error::{Error, Result};
 use crate::workspace::files::{bundle_path, split_bundle_path};
 use crate::workspace::front_matter::refuse_conflicts;
-use crate::workspace::{Git, paths};
+use crate::workspace::{Git, disk, paths};
 
 /// How long a git process that outlived a killed submit gets to end by itself.
 const GRACE: Duration = Duration::from_secs(2);
-
-/// The paths that git prints when `args` hold `-z`.
-pub(super) fn listed(git: &Git, args: &[&str]) -> Result<Vec<String>> {
-    Ok(git
-        .text(args)?
-        .split_terminator('\0')
-        .map(str::to_owned)
-        .collect())
-}
 
 impl Worktree {
     pub(super) fn git(&self) -> Git {
@@ -27,15 +17,12 @@ impl Worktree {
     }
 
     fn is_merging(&self) -> Result<bool> {
-        self.git()
-            .succeeds(&["rev-parse", "--verify", "--quiet", "MERGE_HEAD"])
+        self.git().has("MERGE_HEAD")
     }
 
     fn unmerged(&self) -> Result<Vec<String>> {
-        listed(
-            &self.git(),
-            &["diff", "--name-only", "--diff-filter=U", "-z"],
-        )
+        self.git()
+            .fields(&["diff", "--name-only", "--diff-filter=U", "-z"])
     }
 
     /// Undoes what a killed submit left half done.
@@ -51,7 +38,7 @@ impl Worktree {
         while lock.exists() && started.elapsed() < GRACE {
             std::thread::sleep(Duration::from_millis(20));
         }
-        ignoring_absence(fs::remove_file(&lock)).on("remove", &lock)?;
+        disk::remove(&lock)?;
         self.unpark(contexts)?;
         self.note_conflicts()
     }
@@ -71,9 +58,12 @@ impl Worktree {
         let mut files = [self.unmerged()?, self.conflicts.clone()].concat();
         files.sort();
         files.dedup();
-        let stages = listed(&self.git(), &["ls-files", "--unmerged", "-z"])?;
+        let stages = self.git().fields(&["ls-files", "--unmerged", "-z"])?;
         files.retain(|file| {
-            let bytes = fs::read(self.top().join(file)).unwrap_or_default();
+            let bytes = disk::read_stored(&self.top(), file)
+                .ok()
+                .flatten()
+                .unwrap_or_default();
             let is_side = |stage: &&String| {
                 [" 2\t", " 3\t"]
                     .iter()
@@ -123,7 +113,7 @@ impl Worktree {
             let bundle = paths::below(path, &self.prefix).and_then(split_bundle_path);
             bundle.is_some_and(|(dir, _)| dirs.iter().any(|known| known == dir))
         };
-        let entries = listed(&self.git(), &status)?;
+        let entries = self.git().fields(&status)?;
         let files = entries.iter().filter_map(|entry| entry.get(3..));
         Ok(files
             .filter(|path| !is_bundle(path))
@@ -134,11 +124,7 @@ impl Worktree {
     /// Commits the code and merges the base branch. Tells whether that brought anything; the
     /// phase tells of a conflict.
     pub(super) fn commit_and_merge(&mut self, message: &str, contexts: Contexts) -> Result<bool> {
-        let head = self
-            .git()
-            .text(&["symbolic-ref", "--quiet", "--short", "HEAD"])
-            .unwrap_or_default();
-        if head != self.branch() {
+        if self.git().branch() != Some(format!("refs/heads/{}", self.branch())) {
             let remedy = format!("bring your work onto {} and check that out", self.branch());
             return Err(
                 Error::refusal("GIT", "the worktree has left its branch", remedy).about(&self.item),
@@ -173,8 +159,7 @@ impl Worktree {
             &source,
             "--",
         ];
-        let mut tracked = listed(
-            &git,
+        let mut tracked = git.fields(
             &list
                 .into_iter()
                 .chain(folders.iter().map(String::as_str))

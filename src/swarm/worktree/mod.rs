@@ -8,8 +8,7 @@ mod merge;
 mod submit;
 mod verify;
 
-use std::fs::{self, File, TryLockError};
-use std::io::{self, Write};
+use std::fs::{self, TryLockError};
 use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
@@ -19,6 +18,7 @@ pub use verify::Failure;
 
 use crate::error::{Error, IoContext, Result};
 use crate::work::id;
+use crate::workspace::disk::{self, Held};
 use crate::workspace::{Git, Workspace, paths};
 
 /// Holds the records, wherever the worktrees are. It lies outside `cache/`.
@@ -71,56 +71,10 @@ fn git(dir: &Path) -> Git {
     Git::new(dir).with_setting("core.hooksPath=/dev/null")
 }
 
-fn hide_from_git(folder: &Path) -> Result<()> {
-    let marker = folder.join(".gitignore");
-    if marker.symlink_metadata().is_ok() {
-        return Ok(());
-    }
-    fs::create_dir_all(folder)
-        .and_then(|()| fs::write(marker, "*\n"))
-        .on("create", folder)
-}
-
-/// Replaces a file whole, so that no reader or crash sees half of it.
-fn replace_file(path: &Path, bytes: &[u8]) -> Result<()> {
-    let write = || {
-        let folder = path.parent().unwrap_or(path);
-        fs::create_dir_all(folder)?;
-        let mut file = tempfile::NamedTempFile::new_in(folder)?;
-        file.write_all(bytes)?;
-        file.persist(path).map(drop).map_err(io::Error::from)
-    };
-    write().on("write", path)
-}
-
-fn ignoring_absence(outcome: io::Result<()>) -> io::Result<()> {
-    outcome.or_else(|error| {
-        if error.kind() == io::ErrorKind::NotFound {
-            Ok(())
-        } else {
-            Err(error)
-        }
-    })
-}
-
-/// A lock that the system frees when its holder dies.
-pub struct Held(File);
-
-impl Drop for Held {
-    fn drop(&mut self) {
-        // Closing is not enough while a child that another thread forked shares the descriptor.
-        let _ = self.0.unlock();
-    }
-}
-
 /// Takes the lock `name`, unless another call has it.
 fn try_lock(main: &Path, name: &str) -> Result<Option<Held>> {
     let path = main.join(RECORDS).join(format!("{name}.lock"));
-    let file = File::options()
-        .create(true)
-        .append(true)
-        .open(&path)
-        .on("lock", &path)?;
+    let file = disk::lock_file(&path).on("lock", &path)?;
     match file.try_lock() {
         Ok(()) => Ok(Some(Held(file))),
         Err(TryLockError::WouldBlock) => Ok(None),
@@ -145,7 +99,7 @@ impl Worktree {
 
     /// The worktree of the item with this whole ID.
     pub fn of(main: &Path, item: &str) -> Option<Self> {
-        let bytes = fs::read(main.join(RECORDS).join(format!("{item}.json"))).ok()?;
+        let bytes = disk::read_stored(main, &format!("{RECORDS}/{item}.json")).ok()??;
         let record: Self = serde_json::from_slice(&bytes).ok()?;
         let is_plain = |path: &str| {
             Path::new(path)
@@ -169,13 +123,13 @@ impl Worktree {
         let git = main.git();
         let prefix = git.text(&["rev-parse", "--show-prefix"])?;
         let refuse = |cause, remedy| Error::refusal("GIT", cause, remedy).about("work");
-        if !git.succeeds(&["rev-parse", "--verify", "--quiet", "HEAD"])? {
+        if !git.has("HEAD")? {
             return Err(refuse(
                 "the repository has no commit to start from",
                 "commit once",
             ));
         }
-        let base = git.text(&["symbolic-ref", "--quiet", "HEAD"]);
+
         let folder = paths::join(&main.relative(&main.config().worktrees_dir)?, item);
         main.resolve(&folder)?;
         Ok(Self {
@@ -184,7 +138,9 @@ impl Worktree {
             phase: Phase::Opening,
             folder,
             prefix: prefix.trim_end_matches('/').to_owned(),
-            base: base.map_err(|_| refuse("the main checkout is on no branch", "check one out"))?,
+            base: git
+                .branch()
+                .ok_or_else(|| refuse("the main checkout is on no branch", "check one out"))?,
             conflicts: Vec::new(),
             main: main.root().to_owned(),
         })
@@ -219,7 +175,7 @@ impl Worktree {
     }
 
     pub fn save(&self) -> Result<()> {
-        replace_file(
+        disk::replace_file(
             &self.record_file("json"),
             &serde_json::to_vec(self).map_err(Error::internal)?,
         )
@@ -232,7 +188,7 @@ impl Worktree {
 
     /// Keeps other calls away from this worktree, and reads its record again under that lock.
     pub fn lock(&mut self) -> Result<Held> {
-        hide_from_git(&Workspace::open(&self.main)?.resolve(RECORDS)?)?;
+        disk::hide_from_git(&disk::locate(&self.main, RECORDS)?).on("create", RECORDS)?;
         let held = try_lock(&self.main, &self.item)?.ok_or_else(|| {
             Error::refusal(
                 "BUSY",
@@ -267,12 +223,7 @@ impl Worktree {
         self.enter(Phase::Opening)?;
         self.remove_checkout()?;
         let git = git(&self.main);
-        if !git.succeeds(&[
-            "rev-parse",
-            "--verify",
-            "--quiet",
-            &format!("refs/heads/{branch}"),
-        ])? {
+        if !git.has(&format!("refs/heads/{branch}"))? {
             git.text(&["branch", "--no-track", &branch, &self.base])?;
         }
         git.text(&[
@@ -295,14 +246,14 @@ impl Worktree {
         let entries = fs::read_dir(&folder).on("read", &folder)?.flatten();
         let mut names = entries.map(|entry| entry.file_name());
         if names.all(|name| name.to_str().is_some_and(id::is_whole)) {
-            hide_from_git(&folder)?;
+            disk::hide_from_git(&folder).on("write", &folder)?;
         }
         Ok(())
     }
 
     fn remove_checkout(&self) -> Result<()> {
         let top = Workspace::open(&self.main)?.resolve(&self.folder)?;
-        ignoring_absence(fs::remove_dir_all(&top)).on("remove", &top)?;
+        disk::remove(&top)?;
         // With the folder gone this only drops git's note of it, and fails if there is none.
         git(&self.main)
             .output(&["worktree", "remove", "--force", "--force", &self.folder])
@@ -318,14 +269,9 @@ impl Worktree {
         if git.succeeds(&["merge-base", "--is-ancestor", &branch, &self.base])? {
             git.text(&["branch", "--delete", "--force", &branch])?;
         }
-        let is_kept = git.succeeds(&[
-            "rev-parse",
-            "--verify",
-            "--quiet",
-            &format!("refs/heads/{branch}"),
-        ])?;
+        let is_kept = git.has(&format!("refs/heads/{branch}"))?;
         for file in ["bundles", "json", "lock"].map(|ending| self.record_file(ending)) {
-            ignoring_absence(fs::remove_file(&file)).on("remove", &file)?;
+            disk::remove(&file)?;
         }
         Ok(is_kept.then_some(branch))
     }

@@ -3,14 +3,14 @@
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::Duration;
 
-use super::merge::listed;
 use super::verify::{self, Failure};
-use super::{Contexts, Held, Phase, Worktree, git, try_lock};
+use super::{Contexts, Phase, Worktree, git, try_lock};
 use crate::error::{Error, Result};
 use crate::swarm::schedule::Report;
 use crate::swarm::{Coord, Home};
 use crate::work::{Item, Ledger, Receipt, State};
 use crate::workspace::Workspace;
+use crate::workspace::disk::Held;
 use crate::workspace::journal::Event;
 use crate::workspace::write::Transaction;
 
@@ -106,14 +106,7 @@ impl Submission<'_> {
     }
 
     fn require_base_branch(&self, worktree: &Worktree) -> Result<()> {
-        if self
-            .main
-            .git()
-            .text(&["symbolic-ref", "--quiet", "HEAD"])
-            .ok()
-            .as_ref()
-            == Some(&worktree.base)
-        {
+        if self.main.git().branch().as_ref() == Some(&worktree.base) {
             return Ok(());
         }
         let name = worktree.base.trim_start_matches("refs/heads/");
@@ -152,18 +145,15 @@ impl Submission<'_> {
         if !git.succeeds(&["merge-base", "--is-ancestor", "HEAD", &commit])? {
             return Ok(None);
         }
-        let files = listed(
-            &git,
-            &[
-                "diff",
-                "--name-only",
-                "--no-renames",
-                "--relative",
-                "-z",
-                "HEAD",
-                &commit,
-            ],
-        )?;
+        let files = git.fields(&[
+            "diff",
+            "--name-only",
+            "--no-renames",
+            "--relative",
+            "-z",
+            "HEAD",
+            &commit,
+        ])?;
         let forward = [
             "merge",
             "--quiet",

@@ -165,7 +165,10 @@ pub fn accept(call: &Call, path: &str, ids: &[String]) -> Result<Vec<Record>> {
     if let Some(id) = ids.iter().find(|id| !is_known(id)) {
         let remedy = format!(
             "give rule IDs, such as {}",
-            rules.nearest(id, 1).first().unwrap_or(&"PMP-IO-001")
+            rules
+                .nearest(id)
+                .first()
+                .map_or("PMP-IO-001", String::as_str)
         );
         return Err(Error::argument(
             "--accept",

@@ -9,11 +9,10 @@ use crate::tools::documents::Documents;
 use crate::tools::lifecycle::Lifecycle;
 use crate::tools::{Answer, Call, Detail, Reach, Record, Topic};
 use crate::workspace::files::Snapshot;
-use crate::workspace::journal;
 use crate::workspace::paths::{self, shown};
+use crate::workspace::{journal, text};
 
 pub(super) const SECTION_PREFIX: &str = "sec:";
-const NEAREST: usize = 3;
 
 /// Whether `given` is the ID of a rule, of a retired one, or most likely a slip for one.
 pub(super) fn is_rule(call: &Call, given: &str) -> Result<bool> {
@@ -43,7 +42,8 @@ fn retirement(files: &Snapshot, id: &str) -> Result<Option<Record>> {
     let events = journal::read_all(files)?;
     let retired = events
         .iter()
-        .rfind(|event| event.text("op") == "retire" && event.text("rule").eq_ignore_ascii_case(id));
+        .filter(|event| event.text("op") == "retire" && event.text("rule").eq_ignore_ascii_case(id))
+        .max_by_key(|event| event.time());
     Ok(retired.map(|event| Record::History {
         subject: event.text("rule").into(),
         summary: format!("retired {}: {}", event.time(), event.text("txt")),
@@ -52,11 +52,7 @@ fn retirement(files: &Snapshot, id: &str) -> Result<Option<Record>> {
 
 /// The answer for a rule ID that names nothing.
 pub(super) fn not_found(files: &Snapshot, rules: &Rules, id: &str) -> Result<Answer> {
-    let nearest = rules
-        .nearest(id, NEAREST)
-        .into_iter()
-        .map(str::to_owned)
-        .collect();
+    let nearest = rules.nearest(id);
     let records = [Record::NotFound {
         id: id.into(),
         nearest,
@@ -131,9 +127,7 @@ pub(super) fn section(call: &Call, id: &str) -> Result<Answer> {
     }
     if answer.records.is_empty() {
         let wanted = format!("{SECTION_PREFIX}{}#{name}", shown(&dir));
-        let mut nearest: Vec<String> = rules.prose().map(Prose::id).collect();
-        nearest.sort_by_cached_key(|known| strsim::levenshtein(known, &wanted));
-        nearest.truncate(NEAREST);
+        let nearest = text::nearest(&wanted, rules.prose().map(Prose::id));
         return Ok(Answer::from(Record::NotFound {
             id: id.into(),
             nearest,

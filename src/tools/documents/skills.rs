@@ -12,7 +12,7 @@ use crate::tools::lifecycle::desk;
 use crate::tools::{Answer, Call, Detail, Pack, Record};
 use crate::work::{Answers, Board, Question, State};
 use crate::workspace::paths::is_within;
-use crate::workspace::text::one_line;
+use crate::workspace::text::{nearest, one_line};
 
 const DESCRIPTION_CHARS: usize = 200;
 const MAX_NAME_CHARS: usize = 64;
@@ -76,13 +76,11 @@ impl Shelf {
 pub(super) fn show(call: &Call, name: &str) -> Result<Answer> {
     let shelf = Shelf::load(call)?;
     let Some(skill) = shelf.library.get(name) else {
-        let mut names: Vec<&String> = shelf.library.iter().map(|skill| &skill.name).collect();
-        names.sort_by_cached_key(|known| strsim::levenshtein(known, name));
-        let nearest = names
+        let known = shelf
+            .library
             .iter()
-            .take(3)
-            .map(|name| format!("{PREFIX}{name}"))
-            .collect();
+            .map(|skill| format!("{PREFIX}{}", skill.name));
+        let nearest = nearest(&format!("{PREFIX}{name}"), known);
         return Ok(Answer::from(Record::NotFound {
             id: format!("{PREFIX}{name}"),
             nearest,

@@ -7,9 +7,9 @@ use crate::documents::{Card, CodeLink, Plan, history};
 use crate::error::Result;
 use crate::graph::id::spell_path;
 use crate::graph::{Graph, Lookup, Symbol};
-use crate::rules::changes::git;
 use crate::rules::node;
 use crate::tools::{Answer, Call, Reach, Record, code};
+use crate::workspace::diff;
 use crate::workspace::paths::spine;
 
 /// The symbols that a link names. An ID that has gained twins names them all.
@@ -136,7 +136,7 @@ fn changed(call: &Call, plan: &Plan, revision: &str) -> Result<Vec<Record>> {
     });
     let base = synced
         .clone()
-        .map_or_else(|| git::base(&git, revision), |commit| Ok(Some(commit)))?;
+        .map_or_else(|| diff::base(&git, revision), |commit| Ok(Some(commit)))?;
     let changes = history::changes(plan, &git, base.as_deref())?;
     if let Some(commit) = synced.filter(|_| !changes.is_empty()) {
         records.push(Record::ok(format_args!(

@@ -6,11 +6,12 @@ use std::sync::Arc;
 use super::work::{report, require_holder, subject};
 use super::{queue, site, views};
 use crate::error::{Error, Result};
-use crate::swarm::worktree::{Failure, Held, Phase, Submission, Submitted, Worktree};
+use crate::swarm::worktree::{Failure, Phase, Submission, Submitted, Worktree};
 use crate::swarm::{Coord, schedule};
 use crate::tools::lifecycle::desk;
 use crate::tools::{Answer, Call, Record};
 use crate::work::{Board, Item, Kind, Ledger, State, id};
+use crate::workspace::disk::Held;
 use crate::workspace::journal::Event;
 
 /// How many files a message names.

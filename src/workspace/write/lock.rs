@@ -9,7 +9,7 @@ use parking_lot::Mutex;
 
 use crate::error::{Error, IoContext, Result};
 use crate::workspace::STATE_DIR;
-use crate::workspace::files::locate;
+use crate::workspace::disk::{self, Held};
 
 /// The locks of this process, so that no thread waits for itself.
 static HELD: Mutex<Vec<Holder>> = Mutex::new(Vec::new());
@@ -22,7 +22,7 @@ struct Holder {
 }
 
 pub struct Lock {
-    file: Option<File>,
+    _file: Option<Held>,
     holder: Holder,
 }
 
@@ -65,7 +65,7 @@ impl Lock {
             )
             .about(STATE_DIR));
         }
-        let folder = locate(root, STATE_DIR)?;
+        let folder = disk::locate(root, STATE_DIR)?;
         let file = fs::create_dir_all(&folder)
             .and_then(|()| open(&folder))
             .and_then(|file| file.lock().map(|()| file))
@@ -75,16 +75,15 @@ impl Lock {
 
     fn hold(file: Option<File>, holder: Holder) -> Self {
         HELD.lock().push(holder.clone());
-        Self { file, holder }
+        Self {
+            _file: file.map(Held),
+            holder,
+        }
     }
 }
 
 impl Drop for Lock {
     fn drop(&mut self) {
-        // Closing is not enough while a child that another thread forked shares the descriptor.
-        if let Some(file) = &self.file {
-            let _ = file.unlock();
-        }
         let mut held = HELD.lock();
         if let Some(position) = held.iter().position(|holder| *holder == self.holder) {
             held.swap_remove(position);
@@ -105,13 +104,9 @@ fn open(folder: &Path) -> io::Result<File> {
 /// Only files can be locked here.
 #[cfg(not(unix))]
 fn open(folder: &Path) -> io::Result<File> {
+    // A reader leaves a tree without the folder as it is.
+    folder.metadata()?;
     let cache = folder.join("cache");
-    if fs::create_dir(&cache).is_ok() {
-        fs::write(cache.join(".gitignore"), "*\n")?;
-    }
-    File::options()
-        .create(true)
-        .write(true)
-        .truncate(false)
-        .open(cache.join("write.lock"))
+    disk::hide_from_git(&cache)?;
+    disk::lock_file(&cache.join("write.lock"))
 }

@@ -5,20 +5,20 @@
 //! readers see the state before it, and the next writer restores that state on disk.
 
 mod lock;
+pub(super) mod new_contexts;
 mod scaffold;
 #[cfg(test)]
 mod tests;
 pub(super) mod undo;
 
-use std::fs::{self, File};
+use std::fs::File;
 use std::io::{Read, Seek, SeekFrom};
 use std::ops::Deref;
 use std::path::Path;
 
 pub(super) use self::lock::Lock;
-use super::files::{
-    Change, Snapshot, announce_contexts, locate, read_stored, split_bundle_path, stored_length,
-};
+use super::disk::{locate, read_stored, stored_length};
+use super::files::{Change, Snapshot, split_bundle_path};
 use super::journal::{self, Event};
 use super::{CONFIG_FILE, paths};
 use crate::error::{Error, IoContext, Result};
@@ -46,7 +46,7 @@ impl Transaction {
         undo::recover(root)?;
         Ok(Self {
             view: Snapshot::under(lock, root, found),
-            agent: std::env::var("SPECTACKLE_AGENT").unwrap_or_default(),
+            agent: String::new(),
             places: Vec::new(),
             new_contexts: Vec::new(),
         })
@@ -78,8 +78,11 @@ impl Transaction {
         if line.contains(['\n', '\r']) {
             return Err(Error::internal("an appended line holds a line break").about(path));
         }
-        self.admit(path)?;
-        let stored_tail = self.stored_tail(path)?;
+        let mut stored_tail = Vec::new();
+        if !self.changes.contains_key(path) {
+            self.admit(path)?;
+            stored_tail = self.stored_tail(path)?;
+        }
         let change = self
             .view
             .changes
@@ -151,7 +154,7 @@ impl Transaction {
         }
         scaffold::complete(self)?;
         if !self.new_contexts.is_empty() {
-            announce_contexts(self.root(), &self.new_contexts)?;
+            new_contexts::announce(self.root(), &self.new_contexts)?;
         }
         Ok(std::mem::take(&mut self.view.changes).into_iter().collect())
     }
@@ -209,15 +212,4 @@ impl Transaction {
         }
         Ok(tail)
     }
-}
-
-/// Makes a folder that git does not see.
-pub(super) fn make_ignored_dir(root: &Path, dir: &str) -> Result<()> {
-    let ignore_file = locate(root, &format!("{dir}/.gitignore"))?;
-    if ignore_file.exists() {
-        return Ok(());
-    }
-    fs::create_dir_all(root.join(dir))
-        .and_then(|()| fs::write(ignore_file, "*\n"))
-        .on("write", dir)
 }

@@ -1,10 +1,11 @@
 use std::collections::BTreeMap;
+use std::fs;
 
 use tempfile::TempDir;
 
 use super::*;
 use crate::workspace::Config;
-use crate::workspace::files::FileCache;
+use crate::workspace::parsed::FileCache;
 
 const SPEC: &str = ".spectackle/spec.md";
 const LOG: &str = ".spectackle/journal.ndjson";

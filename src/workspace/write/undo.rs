@@ -7,9 +7,9 @@ use std::path::Path;
 use bitcode::{Decode, Encode};
 use xxhash_rust::xxh3::xxh3_128;
 
-use super::make_ignored_dir;
 use crate::error::{Error, IoContext, Result};
-use crate::workspace::files::{Change, locate, read_stored, stored_length};
+use crate::workspace::disk::{hide_from_git, locate, read_stored, stored_length};
+use crate::workspace::files::Change;
 
 /// Exists only during a commit or after a crash. It lies outside `cache/`, which may be deleted.
 pub(super) const PENDING_DIR: &str = ".spectackle/pending";
@@ -90,7 +90,7 @@ pub(super) fn record(root: &Path, changes: &[(String, Change)]) -> Result<()> {
         };
         log.push((path.clone(), undo));
     }
-    make_ignored_dir(root, PENDING_DIR)?;
+    hide_from_git(&locate(root, PENDING_DIR)?).on("write", PENDING_DIR)?;
     let scratch = locate(root, SCRATCH)?;
     fs::write(&scratch, bitcode::encode(&log))
         .and_then(|()| fs::rename(&scratch, root.join(LOG)))

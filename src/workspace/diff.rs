@@ -3,8 +3,8 @@
 use std::io::{BufRead, Read, Write};
 use std::process::Stdio;
 
+use super::Git;
 use crate::error::{Error, IoContext, Result};
-use crate::workspace::Git;
 
 /// A file that differs.
 pub struct Entry {
@@ -57,16 +57,10 @@ pub fn base(git: &Git, revision: &str) -> Result<Option<String>> {
 
 /// The staged, unstaged and untracked files that differ from `base`, by path.
 pub fn entries(git: &Git, base: Option<&str>) -> Result<Vec<Entry>> {
-    let fields = |args: &[&str]| -> Result<Vec<String>> {
-        Ok(String::from_utf8_lossy(&git.bytes(args)?)
-            .split_terminator('\0')
-            .map(str::to_owned)
-            .collect())
-    };
     let mut entries = Vec::new();
     if let Some(base) = base {
         // Unlike `git diff`, this never rewrites git's index. It may list files that were only touched.
-        let raw = fields(&[
+        let raw = git.fields(&[
             "diff-index",
             "--raw",
             "-z",
@@ -90,7 +84,7 @@ pub fn entries(git: &Git, base: Option<&str>) -> Result<Vec<Entry>> {
         }
     }
     let tracked: &[&str] = if base.is_none() { &["--cached"] } else { &[] };
-    let new = fields(
+    let new = git.fields(
         &[
             &["ls-files", "-z", "--others", "--exclude-standard"],
             tracked,
