@@ -1,5 +1,6 @@
 //! What git knows of the cards: how they changed since a commit, and each one's log.
 
+use rustc_hash::FxHashMap;
 use serde_json::Value;
 
 use super::card::Card;
@@ -92,10 +93,13 @@ pub fn changes(plan: &Plan, git: &Git, base: Option<&str>) -> Result<Vec<Change>
         .iter()
         .zip(blobs)
         .map(|((path, _), blob)| Card::parse(path, &String::from_utf8_lossy(&blob)));
-    let (kept, mut removed): (Vec<Card>, Vec<Card>) =
+    let (kept, gone): (Vec<Card>, Vec<Card>) =
         parsed.partition(|old| plan.get(&old.handle).is_some());
-    let kept: rustc_hash::FxHashMap<&str, &Card> =
-        kept.iter().map(|old| (old.handle.as_str(), old)).collect();
+    let mut removed: FxHashMap<String, Vec<Card>> = FxHashMap::default();
+    for old in gone {
+        removed.entry(content_hash(&old)).or_default().push(old);
+    }
+    let kept: FxHashMap<&str, &Card> = kept.iter().map(|old| (old.handle.as_str(), old)).collect();
 
     let mut changes = Vec::new();
     let present = entries.iter().filter_map(|entry| {
@@ -121,16 +125,26 @@ pub fn changes(plan: &Plan, git: &Git, base: Option<&str>) -> Result<Vec<Change>
             } else {
                 "modified"
             };
-        } else if let Some(at) = removed.iter().position(|old| old.text == card.text) {
-            (change.kind, change.from) = ("renamed", Some(removed.remove(at).path));
+        } else if let Some(old) = removed.get_mut(&content_hash(card)).and_then(Vec::pop) {
+            (change.kind, change.from) = ("renamed", Some(old.path));
         }
         if change != Change::plain(card, "modified") {
             changes.push(change);
         }
     }
-    changes.extend(removed.iter().map(|old| Change::plain(old, "removed")));
+    changes.extend(
+        removed
+            .values()
+            .flatten()
+            .map(|old| Change::plain(old, "removed")),
+    );
     changes.sort_by(|a, b| a.handle.cmp(&b.handle));
     Ok(changes)
+}
+
+/// Blind to line endings, which git may convert on a checkout.
+fn content_hash(card: &Card) -> String {
+    hash(without_bom(card.text.as_bytes()))
 }
 
 impl Change {

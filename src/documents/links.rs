@@ -2,7 +2,7 @@
 
 use super::{Fields, handle, texts};
 use crate::workspace::front_matter::Split;
-use crate::workspace::text::lines;
+use crate::workspace::text::{line_at, lines};
 
 /// Where in a card a handle stands.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -44,15 +44,37 @@ const ROUTES: [&str; 3] = ["API", "PAGE", "EXTERNAL"];
 
 /// The line of the front matter that first holds `text`.
 pub(super) fn line_of(parts: &Split, text: &str) -> usize {
-    let yaml = parts.yaml.unwrap_or_default();
-    parts.yaml_line
-        + yaml
-            .find(text)
-            .map_or(0, |at| yaml[..at].matches('\n').count())
+    Cursor::new(parts).advance_to(text)
+}
+
+/// Finds the lines of a front matter's values, which come in the order of the file.
+struct Cursor<'a> {
+    rest: &'a str,
+    line: usize,
+}
+
+impl<'a> Cursor<'a> {
+    /// A text that is further off than this is spelled otherwise, as by an alias or an escape.
+    const REACH: usize = 1 << 16;
+
+    fn new(parts: &Split<'a>) -> Self {
+        Self {
+            rest: parts.yaml.unwrap_or_default(),
+            line: parts.yaml_line,
+        }
+    }
+
+    fn advance_to(&mut self, text: &str) -> usize {
+        if let Some(at) = self.rest[..self.rest.floor_char_boundary(Self::REACH)].find(text) {
+            self.line += line_at(self.rest, at) - 1;
+            self.rest = &self.rest[at..];
+        }
+        self.line
+    }
 }
 
 pub(super) fn find(own: &str, parts: &Split, fields: &Fields) -> (Vec<Link>, Vec<CodeLink>) {
-    let mut found = Found::default();
+    let (mut found, mut cursor) = (Found::default(), Cursor::new(parts));
     for (key, value) in fields
         .iter()
         .filter(|(key, _)| !["name", "kind", "status"].contains(&key.as_str()))
@@ -62,13 +84,14 @@ pub(super) fn find(own: &str, parts: &Split, fields: &Fields) -> (Vec<Link>, Vec
         } else {
             Origin::Field
         };
+        cursor.advance_to(key);
         for text in texts(value) {
             let is_code = key == "path"
                 && !text.is_empty()
                 && !text.starts_with('/')
                 && !text.contains("://");
             if handle::is_valid(text) {
-                found.card(text, origin, line_of(parts, text));
+                found.card(text, origin, cursor.advance_to(text));
             } else if is_code && !ROUTES.contains(&handle::type_of(own)) {
                 let target = text
                     .trim_start_matches("./")
@@ -78,7 +101,7 @@ pub(super) fn find(own: &str, parts: &Split, fields: &Fields) -> (Vec<Link>, Vec
                 found.code.push(CodeLink {
                     target,
                     is_path: true,
-                    line: line_of(parts, text),
+                    line: cursor.advance_to(text),
                 });
             }
         }

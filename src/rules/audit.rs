@@ -230,20 +230,3 @@ fn event(drift: &Drift) -> Event {
             drift.current.as_ref().map(|anchor| &*anchor.code_hash),
         )
 }
-
-/// The folders of `files` in which no rule below the root binds any file, the root aside.
-pub fn uncovered_folders<'a>(
-    rules: &Rules,
-    files: impl IntoIterator<Item = &'a str>,
-) -> Vec<&'a str> {
-    let mut covered = std::collections::BTreeMap::new();
-    for file in files {
-        let is_covered = covered.entry(paths::parent(file)).or_insert(false);
-        *is_covered = *is_covered || rules.for_path(file).iter().any(|rule| !rule.dir.is_empty());
-    }
-    covered
-        .into_iter()
-        .filter(|(dir, is_covered)| !is_covered && !dir.is_empty())
-        .map(|(dir, _)| dir)
-        .collect()
-}

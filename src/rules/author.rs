@@ -1,5 +1,10 @@
 //! Adds, edits and retires rules: the spec file, the anchors and the journal in one transaction.
 
+use std::collections::BTreeMap;
+use std::collections::btree_map::Entry;
+
+use rustc_hash::FxHashMap;
+
 use super::anchors::{Anchor, Anchors, Restamp};
 use super::cascade::Rules;
 use super::spec::{self, Rule};
@@ -52,28 +57,50 @@ pub fn default_stem<'a>(rules: &'a Rules, dir: &str) -> Option<&'a str> {
 
 /// Adds a rule and returns its ID. A sentence with a lint error is refused.
 pub fn add(tx: &mut Transaction, rule: NewRule, counter: Counter) -> Result<String> {
-    if !id::is_stem(rule.stem) {
-        return Err(Error::argument(
-            "stem",
-            format!("`{}` cannot start a rule ID", rule.stem),
-            "use capitals, digits and dashes, as in PMP-IO",
-        ));
+    Ok(add_all(tx, vec![rule], counter)?.remove(0))
+}
+
+/// Like [`add`], and reads and writes each file once.
+pub fn add_all(tx: &mut Transaction, rules: Vec<NewRule>, counter: Counter) -> Result<Vec<String>> {
+    let (mut highest, mut ids) = (highest_numbers(tx)?, Vec::new());
+    let (mut specs, mut restamp) = (BTreeMap::new(), Restamp::default());
+    for rule in rules {
+        let refuse = |cause: &str| {
+            let remedy = "use capitals, digits and dashes, as in PMP-IO";
+            Err(Error::argument(
+                "stem",
+                format!("`{}` {cause}", rule.stem),
+                remedy,
+            ))
+        };
+        if !id::is_stem(rule.stem) {
+            return refuse("cannot start a rule ID");
+        }
+        let text = linted(rule.text)?;
+        let number = highest.entry(rule.stem.to_owned()).or_default();
+        *number = counter(rule.stem, *number + 1)?.max(*number + 1);
+        let id = id::join(rule.stem, *number);
+        if id::split(&id).is_none() {
+            return refuse("has no number left");
+        }
+        let applies = nodes(&rule.anchors);
+        let spec = match specs.entry(spec::path(rule.dir)) {
+            Entry::Occupied(spec) => spec.into_mut(),
+            Entry::Vacant(place) => {
+                let stored = tx.text(place.key())?;
+                place.insert(stored.unwrap_or_default())
+            }
+        };
+        splice::add_rule(spec, &id, &applies, &text, rule.rationale);
+        confirm(&mut restamp, rule.anchors, &id, &hash(&text));
+        tx.record(rule.dir, event("add", &id, &text, applies, rule.item))?;
+        ids.push(id);
     }
-    let text = linted(rule.text)?;
-    let next = highest_number(tx, rule.stem)? + 1;
-    let id = id::join(rule.stem, counter(rule.stem, next)?.max(next));
-    let applies = nodes(&rule.anchors);
-    let path = spec::path(rule.dir);
-    let old = tx.text(&path)?.unwrap_or_default();
-    tx.write(
-        path,
-        splice::add_rule(&old, &id, &applies, &text, rule.rationale),
-    )?;
-    let mut restamp = Restamp::default();
-    confirm(&mut restamp, rule.anchors, &id, &hash(&text));
+    specs
+        .into_iter()
+        .try_for_each(|(path, text)| tx.write(path, text))?;
     restamp.stage(tx)?;
-    tx.record(rule.dir, event("add", &id, &text, applies, rule.item))?;
-    Ok(id)
+    Ok(ids)
 }
 
 /// Edits `rule`, which must have been read through `tx`. A new sentence is confirmed in the
@@ -168,8 +195,8 @@ fn event(op: &str, id: &str, text: &str, applies: Vec<String>, item: &str) -> Ev
         .with("item", item)
 }
 
-/// The highest number that `stem` has ever had, so that a retired rule's ID is never used again.
-fn highest_number(files: &Snapshot, stem: &str) -> Result<u64> {
+/// The highest number that each stem has ever had, so that a retired rule's ID is never used again.
+fn highest_numbers(files: &Snapshot) -> Result<FxHashMap<String, u64>> {
     let (rules, anchors) = (Rules::load(files)?, Anchors::load(files)?);
     let events = journal::read_all(files)?;
     let in_history = events.iter().map(|event| event.text("rule"));
@@ -177,17 +204,20 @@ fn highest_number(files: &Snapshot, stem: &str) -> Result<u64> {
         let named = spec
             .overrides
             .iter()
-            .chain(spec.near_misses.iter().map(|(_, id, _)| id));
+            .chain(spec.near_misses.iter().map(|miss| &miss.id));
         spec.rules.iter().map(|rule| &rule.id).chain(named)
     });
     let ids = in_specs
         .chain(anchors.iter().map(|anchor| &anchor.rule))
         .map(String::as_str)
         .chain(in_history);
-    Ok(ids
-        .filter_map(id::split)
-        .filter(|(other, _)| *other == stem)
-        .map(|(_, number)| number)
-        .max()
-        .unwrap_or(0))
+    let mut highest = FxHashMap::default();
+    for (stem, number) in ids.filter_map(id::split) {
+        let known = highest.entry(stem).or_insert(number);
+        *known = number.max(*known);
+    }
+    Ok(highest
+        .into_iter()
+        .map(|(stem, number)| (stem.to_owned(), number))
+        .collect())
 }

@@ -1,5 +1,6 @@
 //! All rules of a workspace, and which of them bind a path.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -88,6 +89,20 @@ impl Rules {
     pub(super) fn counts(&self, rule: &Rule) -> bool {
         self.get(&rule.id)
             .is_some_and(|winner| std::ptr::eq(winner, rule))
+    }
+
+    /// The folders of `files` in which no rule below the root binds any file, the root aside.
+    pub fn uncovered_folders<'a>(&self, files: impl IntoIterator<Item = &'a str>) -> Vec<&'a str> {
+        let (mut by_folder, mut by_chain) = (BTreeMap::new(), FxHashMap::default());
+        for file in files {
+            let chain = self.chain(file, |spec| spec.covers(file));
+            let binds = by_chain.entry(chain).or_insert_with_key(|chain| {
+                self.gather(chain).iter().any(|rule| !rule.dir.is_empty())
+            });
+            *by_folder.entry(paths::parent(file)).or_insert(false) |= *binds;
+        }
+        by_folder.retain(|dir, is_covered| !*is_covered && !dir.is_empty());
+        by_folder.into_keys().collect()
     }
 
     /// The rules that bind the file `path`, those of the nearest context first.
@@ -187,9 +202,9 @@ mod tests {
                 .collect::<Vec<_>>()
                 .join(" ")
         };
-        assert_eq!(ids(rules.for_path("gpu/deep/k.cu")), "GPU-001 TOP-001");
-        assert_eq!(ids(rules.for_path("gpu/host.go")), "TOP-001 TOP-002");
-        assert_eq!(ids(rules.for_path("gpu/own/k.cu")), "OWN-001");
+        assert_eq!(ids(rules.for_paths(["gpu/deep/k.cu"])), "GPU-001 TOP-001");
+        assert_eq!(ids(rules.for_paths(["gpu/host.go"])), "TOP-001 TOP-002");
+        assert_eq!(ids(rules.for_paths(["gpu/own/k.cu"])), "OWN-001");
         assert_eq!(
             ids(rules.for_paths(["gpu/own/a.c", "gpus/k.cu"])),
             "OWN-001 TOP-001 TOP-002"

@@ -32,17 +32,27 @@ pub fn append_intents(
     })
 }
 
-/// Adds prose of any length, unless the section already holds it. Tells whether it was new.
-pub fn append_intent_prose(tx: &mut Transaction, dir: &str, prose: &str) -> Result<bool> {
-    let lines: Vec<String> = prose.trim().lines().map(inert).collect();
-    let words = |text: &str| format!(" {} ", one_line(text));
+/// Adds the paragraphs that the section does not hold yet, and counts them.
+pub fn append_intent_prose(
+    tx: &mut Transaction,
+    dir: &str,
+    paragraphs: &[String],
+) -> Result<usize> {
+    let mut added = 0;
     extend(tx, dir, |intent| {
-        if words(intent).contains(&words(&lines.join(" "))) {
-            Vec::new()
-        } else {
-            lines
+        let mut present: FxHashSet<String> = intent.lines().map(one_line).collect();
+        let mut lines = Vec::new();
+        for paragraph in paragraphs {
+            let own: Vec<String> = paragraph.trim().lines().map(inert).collect();
+            if own.iter().any(|line| !present.contains(&one_line(line))) {
+                present.extend(own.iter().map(|line| one_line(line)));
+                lines.extend(own);
+                added += 1;
+            }
         }
-    })
+        lines
+    })?;
+    Ok(added)
 }
 
 /// A line of prose that can be read neither as a section's heading nor as a conflict marker.
@@ -75,8 +85,9 @@ fn extend(
     if lines.is_empty() {
         return Ok(false);
     }
-    let text = tx.text(&path)?.unwrap_or_default();
-    tx.write(path, splice::add_intent(&text, &spec, &lines))?;
+    let mut text = tx.text(&path)?.unwrap_or_default();
+    splice::add_intent(&mut text, &spec, &lines);
+    tx.write(path, text)?;
     Ok(true)
 }
 
@@ -99,8 +110,8 @@ mod tests {
                 Ok(is_new)
             );
             assert_eq!(
-                append_intent_prose(&mut tx, "", "More.\n## C-001\n"),
-                Ok(is_new)
+                append_intent_prose(&mut tx, "", &["More.\n## C-001\n".into()]),
+                Ok(is_new.into())
             );
             assert_eq!(
                 append_intents(&mut tx, "gpu", &[("T-0002", "Start", "")]),

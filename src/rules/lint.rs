@@ -3,7 +3,7 @@
 use super::cascade::{Rules, read_spec};
 use super::ears::Pattern;
 use super::id;
-use super::spec::{self, Rule, Spec};
+use super::spec::{self, NearMiss, Rule, Spec};
 use crate::error::Error;
 use crate::workspace::files::Snapshot;
 use crate::workspace::text::one_line;
@@ -183,13 +183,16 @@ pub fn spec_file(rules: &Rules, spec: &Spec) -> Vec<Finding> {
             .map(move |flaw| (rule.line, &rule.id, flaw))
     });
     let ignored = "this heading opens no rule; write `## ID` or `## ID {applies: NODE,NODE}` and nothing more";
-    let of_headings = spec.near_misses.iter().map(|(line, id, is_meant)| {
-        (
-            *line,
-            id,
-            Flaw::new(if *is_meant { "E005" } else { "W004" }, ignored),
-        )
-    });
+    let of_headings = spec
+        .near_misses
+        .iter()
+        .map(|NearMiss { line, id, is_meant }| {
+            (
+                *line,
+                id,
+                Flaw::new(if *is_meant { "E005" } else { "W004" }, ignored),
+            )
+        });
     let mut findings: Vec<Finding> = of_rules
         .chain(of_headings)
         .map(|(line, id, flaw)| Finding {

@@ -18,11 +18,12 @@ mod splice;
 #[cfg(test)]
 mod tests;
 mod trace;
+mod twins;
 mod verified;
 
 pub use anchors::{Anchor, Anchors, Place};
-pub use audit::{Audit, Authority, uncovered_folders};
-pub use author::{Counter, Edit, NewRule, add, default_stem, edit, retire};
+pub use audit::{Audit, Authority};
+pub use author::{Counter, Edit, NewRule, add, add_all, default_stem, edit, retire};
 pub use cascade::Rules;
 pub use drift::{Class, Drift, classify};
 pub use ears::Pattern;
@@ -31,3 +32,4 @@ pub use node::{anchors_for, naming};
 pub use replay::replay;
 pub use source::{Checkout, Source};
 pub use spec::{Prose, Rule, Spec};
+pub use twins::twins;

@@ -159,9 +159,7 @@ fn merge_spec(dir: &str, before: &str, ours: &str, theirs: &str) -> Result<Strin
     {
         match old.get(&key) {
             None if key.0.is_empty() => merged.insert_str(0, &converted(block)),
-            None => {
-                merged = splice::with_block(&merged, "", &block.trim_end().replace("\r\n", "\n"))
-            }
+            None => splice::add_block(&mut merged, "", &block.trim_end().replace("\r\n", "\n")),
             old if same(old, Some(&block)) => {}
             _ => return Err(conflict(key)),
         }

@@ -119,9 +119,16 @@ pub struct Spec {
     pub overrides: Vec<String>,
     pub rules: Vec<Rule>,
     pub prose: Vec<Prose>,
-    /// Headings that start with a rule ID and yet open no rule, by line, each with whether it
-    /// has a `{` and so was surely meant to.
-    pub near_misses: Vec<(usize, String, bool)>,
+    pub near_misses: Vec<NearMiss>,
+}
+
+/// A heading that starts with a rule ID and yet opens no rule.
+#[derive(Debug)]
+pub struct NearMiss {
+    pub line: usize,
+    pub id: String,
+    /// It has a `{`, and so was surely meant to.
+    pub is_meant: bool,
 }
 
 impl Spec {
@@ -175,11 +182,11 @@ impl Spec {
                 .next()
                 .unwrap_or_default();
             if id::split(first_word).is_some() {
-                self.near_misses.push((
-                    line.number,
-                    first_word.to_owned(),
-                    line.text.contains('{'),
-                ));
+                self.near_misses.push(NearMiss {
+                    line: line.number,
+                    id: first_word.to_owned(),
+                    is_meant: line.text.contains('{'),
+                });
             }
         }
     }
@@ -368,7 +375,7 @@ mod tests {
             assert_eq!(
                 spec.near_misses
                     .iter()
-                    .map(|miss| &miss.1)
+                    .map(|miss| &miss.id)
                     .collect::<Vec<_>>(),
                 ["PMP-002"]
             );

@@ -29,38 +29,40 @@ fn rationale_line(rationale: &str) -> String {
     format!("{RATIONALE} {}", one_line(rationale))
 }
 
-/// `text` with `block` at its end, after a blank line. An empty file gets its front matter.
-pub(super) fn with_block(text: &str, prefix: &str, block: &str) -> String {
-    if text.trim().is_empty() {
+/// Adds `block` to the end of `text`, after a blank line. An empty file gets its front matter.
+pub(super) fn add_block(text: &mut String, prefix: &str, block: &str) {
+    let eol = line_ending(text);
+    let filled = text.trim_end().len();
+    if text[..filled].trim_start_matches('\u{feff}').is_empty() {
         let prefix = if prefix.is_empty() {
             String::new()
         } else {
             format!("prefix: {prefix}\n")
         };
-        return format!("---\nschema: {SCHEMA}\n{prefix}---\n\n{block}\n");
+        *text = format!("---\nschema: {SCHEMA}\n{prefix}---\n\n{block}\n");
+        return;
     }
-    let trailing = &text[text.trim_end().len()..];
     let breaks = if text.ends_with('\n') {
-        trailing.matches('\n').count()
+        text[filled..].matches('\n').count()
     } else {
         0
     };
     let gap = "\n".repeat(2_usize.saturating_sub(breaks));
-    text.to_owned() + &format!("{gap}{block}\n").replace('\n', line_ending(text))
+    text.push_str(&format!("{gap}{block}\n").replace('\n', eol));
 }
 
 pub(super) fn add_rule(
-    text: &str,
+    text: &mut String,
     id: &str,
     applies: &[String],
     sentence: &str,
     rationale: &str,
-) -> String {
+) {
     let mut block = format!("{}\n{}", heading(id, applies), one_line(sentence));
     if !one_line(rationale).is_empty() {
         block = format!("{block}\n\n{}", rationale_line(rationale));
     }
-    with_block(text, id.split('-').next().unwrap_or_default(), &block)
+    add_block(text, id.split('-').next().unwrap_or_default(), &block);
 }
 
 /// Applies each revision to its rule; the rules must be those that `text` parses to.
@@ -143,18 +145,13 @@ pub(super) fn remove_rule(text: &str, rule: &Rule) -> String {
 }
 
 /// Adds `lines` to the end of `## intent`, which is opened if need be.
-pub(super) fn add_intent(text: &str, spec: &Spec, lines: &[String]) -> String {
+pub(super) fn add_intent(text: &mut String, spec: &Spec, lines: &[String]) {
     let added = lines.join("\n");
     match spec.prose.iter().find(|prose| prose.name == "intent") {
-        Some(intent) => {
-            let (before, after) = text.split_at(intent.end);
-            [
-                before,
-                &format!("\n{added}").replace('\n', line_ending(text)),
-                after,
-            ]
-            .concat()
-        }
-        None => with_block(text, "", &format!("## intent\n{added}")),
+        Some(intent) => text.insert_str(
+            intent.end,
+            &format!("\n{added}").replace('\n', line_ending(text)),
+        ),
+        None => add_block(text, "", &format!("## intent\n{added}")),
     }
 }

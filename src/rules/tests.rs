@@ -89,15 +89,16 @@ fn any_text_is_read_or_refused_and_survives_an_edit() {
                 .collect::<Vec<_>>()
         };
 
-        let added = splice::add_rule(
-            &text,
+        let mut added = text.clone();
+        splice::add_rule(
+            &mut added,
             "N-001",
             &[],
             "The fan SHALL turn.",
             &noise(&mut random, 5),
         );
         assert!(
-            added.starts_with(&text) || text.trim().is_empty(),
+            added.starts_with(&text) || text.trim_start_matches('\u{feff}').trim().is_empty(),
             "{text:?}"
         );
         assert_eq!(rules_of(&added).len(), before.len() + 1, "{text:?}");

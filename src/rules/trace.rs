@@ -10,6 +10,8 @@ use crate::workspace::text::hash;
 
 /// How far up or down a span is looked for in a file that has no symbols.
 const MAX_BLIND_SHIFT: u32 = 2000;
+/// Each place that is tried costs a hash of the span, so a long one is looked for less far.
+const MAX_BLIND_BYTES: usize = 32 << 20;
 /// How many lines of attributes or return type may stand above a definition's name.
 const MAX_LINES_BEFORE_NAME: u32 = 8;
 /// From this likeness on, a new name at a vanished symbol's place is offered.
@@ -167,8 +169,14 @@ fn trace_lines(sources: &mut Sources, anchor: &Anchor) -> Result<Trace> {
         })
         .flatten();
     // The hash ignores blank lines at the edges, but a span starts on a line with text.
-    let mut starts =
+    let starts =
         outwards.filter(|&start| start >= 1 && !source.lines(start, start).trim_ascii().is_empty());
+    let mut hashed = 0;
+    let mut starts = starts.take_while(|&start| {
+        let is_affordable = hashed < MAX_BLIND_BYTES;
+        hashed += source.lines(start, end(start)).len();
+        is_affordable
+    });
     Ok(
         match starts.find(|&start| source.hash(start, end(start)) == *code_hash) {
             Some(start) => Trace::Same {

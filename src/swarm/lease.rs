@@ -2,6 +2,7 @@
 
 use rusqlite::params;
 
+use super::Home;
 use super::coord::{Coord, now};
 use crate::error::Result;
 use crate::work::target;
@@ -75,6 +76,11 @@ impl Lease {
 }
 
 impl Coord {
+    /// The leases in force, without making a database where there is none.
+    pub fn leases_at(home: &Home) -> Result<Vec<Lease>> {
+        Self::existing(home)?.map_or(Ok(Vec::new()), |coord| coord.leases())
+    }
+
     /// The leases in force.
     pub fn leases(&self) -> Result<Vec<Lease>> {
         let query = "SELECT key, kind, path, agent, item, (expires - ?1 + 999) / 1000 FROM leases
@@ -141,7 +147,6 @@ impl Coord {
 
 #[cfg(test)]
 mod tests {
-    use super::super::Home;
     use super::*;
 
     fn node(id: &str, file: &str) -> Scope {

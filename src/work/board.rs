@@ -1,8 +1,10 @@
 //! Every item of a workspace at one moment: the open ones from `work.md`, the rest from the journal.
 
 use std::collections::BTreeMap;
-use std::ops::Bound::{Excluded, Unbounded};
+use std::ops::Bound::{Excluded, Included, Unbounded};
 use std::sync::Arc;
+
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::file::{WORK_FILE, WorkFile};
 use super::history::{Closing, History};
@@ -29,6 +31,8 @@ pub struct Board {
     just_closed: BTreeMap<String, Arc<Closing>>,
     history: Arc<History>,
     problems: Vec<Error>,
+    /// For the ID of each block that cannot be read, its place among the problems.
+    broken: BTreeMap<String, usize>,
 }
 
 impl Board {
@@ -40,11 +44,13 @@ impl Board {
             just_closed: BTreeMap::new(),
             history: History::load(files)?,
             problems: Vec::new(),
+            broken: BTreeMap::new(),
         };
         for file in board.files.values() {
-            board
-                .problems
-                .extend(file.broken.iter().map(|(_, problem)| problem.clone()));
+            for (id, problem) in &file.broken {
+                board.broken.insert(id.clone(), board.problems.len());
+                board.problems.push(problem.clone());
+            }
             board.open.extend(file.items().cloned());
         }
         board.open.sort_by(|a, b| a.id.cmp(&b.id));
@@ -108,10 +114,11 @@ impl Board {
 
     /// Why an item that `start` may name cannot be read.
     fn unreadable(&self, start: &str) -> Option<&Error> {
-        let mut broken = self.files.values().flat_map(|file| &file.broken);
-        broken
-            .find(|(id, _)| id.starts_with(start))
-            .map(|(_, problem)| problem)
+        let (id, &place) = self
+            .broken
+            .range::<str, _>((Included(start), Unbounded))
+            .next()?;
+        id.starts_with(start).then(|| &self.problems[place])
     }
 
     /// The blocks of `work.md` that cannot be used. They are never dropped.
@@ -288,6 +295,25 @@ impl Board {
             .rev()
             .find(|note| !note.is_empty())
             .unwrap_or_default()
+    }
+
+    /// The item `top` and all below it, open or closed, in the order of [`Self::all`].
+    pub fn family(&self, top: &str) -> Vec<Arc<Item>> {
+        let mut items: Vec<_> = self.all().collect();
+        let mut children: FxHashMap<String, Vec<String>> = FxHashMap::default();
+        for item in &items {
+            children
+                .entry(item.parent.clone())
+                .or_default()
+                .push(item.id.clone());
+        }
+        let (mut family, mut next) = (FxHashSet::default(), vec![top.to_owned()]);
+        while let Some(id) = next.pop() {
+            next.extend(children.remove(&id).unwrap_or_default());
+            family.insert(id);
+        }
+        items.retain(|item| family.contains(&item.id));
+        items
     }
 
     /// The items in `work.md` whose parent is `id`.

@@ -3,14 +3,12 @@
 use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
-use xxhash_rust::xxh3::xxh3_64;
 
 use super::board::Board;
 use super::item::Item;
 use super::ledger::Ledger;
 use super::state::State;
 use crate::error::Result;
-use crate::rules::{Rule, Rules};
 use crate::workspace::Config;
 use crate::workspace::journal::{self, Event};
 use crate::workspace::paths;
@@ -84,44 +82,6 @@ pub fn backlogs(board: &Board, path: &str) -> Vec<Backlog> {
         noise: foldable(board, &journal.events).len(),
     });
     backlogs.collect()
-}
-
-/// Pairs of rules at or below `path` that share a context, a pattern and nearly all their words.
-pub fn twin_rules<'a>(rules: &'a Rules, path: &str) -> Vec<(&'a Rule, &'a Rule)> {
-    let mut twins = Vec::new();
-    for spec in rules
-        .specs()
-        .filter(|spec| paths::is_within(&spec.dir, path))
-    {
-        let words = |rule: &Rule| {
-            let words = rule
-                .text
-                .split(|c: char| !c.is_alphanumeric())
-                .filter(|word| !word.is_empty());
-            words
-                .map(|word| xxh3_64(word.to_lowercase().as_bytes()))
-                .collect::<FxHashSet<_>>()
-        };
-        let worded: Vec<_> = spec.rules.iter().map(|rule| (rule, words(rule))).collect();
-        for (place, (rule, own)) in worded.iter().enumerate() {
-            let is_twin = |(other, theirs): &&(&Rule, FxHashSet<u64>)| {
-                let on_same_code = other.applies.is_empty()
-                    || rule.applies.is_empty()
-                    || other.applies.iter().any(|node| rule.applies.contains(node));
-                let shared = || own.intersection(theirs).count();
-                other.pattern == rule.pattern
-                    && on_same_code
-                    && 9 * shared() >= 4 * (own.len() + theirs.len())
-            };
-            twins.extend(
-                worded[..place]
-                    .iter()
-                    .find(is_twin)
-                    .map(|(first, _)| (*first, *rule)),
-            );
-        }
-    }
-    twins
 }
 
 impl Ledger {

@@ -184,11 +184,10 @@ impl Ledger {
     pub(super) fn blocked_by(&self, adr: &Item) -> Option<Arc<Item>> {
         let frees =
             |item: &&Arc<Item>| item.state == State::Blocked && item.needs.contains(&adr.id);
-        let is_escalation = adr.is_open_decision() && adr.is_escalation();
-        self.board
-            .open()
-            .find(|item| is_escalation && frees(item))
-            .cloned()
+        if !adr.is_open_decision() || !adr.is_escalation() {
+            return None;
+        }
+        self.board.open().find(frees).cloned()
     }
 
     /// Answers an ADR, or the escalation of a blocked item. Returns the items that changed.

@@ -91,11 +91,11 @@ pub(super) const FIELDS: [Field; 20] = [
     field!("kind", "k", kind, Text, Kind::to_string, Kind::parse),
     field!("state", "", state, Text, State::to_string, State::parse),
     field!("created", "crt", created, Text),
-    field!("parent", "par", parent, Text),
-    field!("refs", "refs", refs, List),
+    field!("parent", "par", parent, Text, String::clone, read_id),
+    field!("refs", "refs", refs, List, show_list, read_ids),
     field!("rounds", "rnd", rounds, Number),
     field!("grilled", "gr", grilled, Text),
-    field!("needs", "nd", needs, List),
+    field!("needs", "nd", needs, List, show_list, read_ids),
     field!(
         "override",
         "ov",
@@ -113,12 +113,25 @@ pub(super) const FIELDS: [Field; 20] = [
     field!("agent", "", agent, Text),
     field!("retries", "try", retries, Number),
     field!("approval", "apr", approval, Text),
-    field!("reviews", "rvw", reviews, Text),
+    field!("reviews", "rvw", reviews, Text, String::clone, read_id),
     field!("origin", "org", origin, Text),
 ];
 
 fn read_text(text: &str) -> Option<String> {
     Some(text.to_owned())
+}
+
+/// An ID counts in any letter case, as it does in a heading.
+fn read_id(text: &str) -> Option<String> {
+    Some(if id::is_whole(text) {
+        text.to_ascii_uppercase()
+    } else {
+        text.to_owned()
+    })
+}
+
+fn read_ids(text: &str) -> Option<Vec<String>> {
+    read_list(text)?.iter().map(|id| read_id(id)).collect()
 }
 
 fn show_list(list: &[String]) -> String {

@@ -4,7 +4,7 @@ use std::cell::OnceCell;
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::board::Board;
 use super::file::{Changes, WORK_FILE};
@@ -38,6 +38,7 @@ pub struct Ledger {
     pub(super) reworded: OnceCell<Vec<Anchor>>,
     events: Vec<Event>,
     warnings: Vec<Error>,
+    warned: FxHashSet<String>,
 }
 
 /// What a commit did.
@@ -73,6 +74,7 @@ impl Ledger {
             reworded: OnceCell::new(),
             events: Vec::new(),
             warnings: Vec::new(),
+            warned: FxHashSet::default(),
         })
     }
 
@@ -219,7 +221,7 @@ impl Ledger {
     }
 
     pub(super) fn warn(&mut self, warning: Error) {
-        if !self.warnings.contains(&warning) {
+        if self.warned.insert(warning.to_string()) {
             self.warnings.push(warning);
         }
     }

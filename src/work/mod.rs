@@ -13,10 +13,11 @@ mod item;
 pub mod knowledge;
 mod ledger;
 pub mod needs;
+pub mod package;
 pub mod recall;
 mod state;
 pub mod target;
-pub mod transfer;
+mod todos;
 mod transition;
 
 pub use board::Board;

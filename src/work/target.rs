@@ -3,6 +3,7 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::graph::{Symbol, id};
+use crate::rules::node;
 use crate::workspace::paths;
 
 /// Whether `target` has the shape of a node ID, `tag:name`, and not that of a path.
@@ -76,18 +77,12 @@ pub struct Footprint<'a> {
     places: &'a [String],
 }
 
-/// The name in a node ID, without its tag, owners and suffix.
-pub fn last_name(node: &str) -> &str {
-    let name = id::split(node).name;
-    name.rsplit('.').next().unwrap_or(name)
-}
-
 impl<'a> Footprint<'a> {
     pub fn new(symbols: impl IntoIterator<Item = &'a Symbol>, places: &'a [String]) -> Self {
         let (mut by_name, mut holders) = (FxHashMap::<_, Vec<_>>::default(), FxHashSet::default());
         for symbol in symbols {
             by_name
-                .entry(last_name(&symbol.id))
+                .entry(node::name(&symbol.id))
                 .or_default()
                 .push(symbol.id.as_str());
             holders.extend(paths::spine(&symbol.file));
@@ -102,7 +97,7 @@ impl<'a> Footprint<'a> {
     /// Whether `target` takes in one of the symbols, or shares a file with one of the paths.
     pub fn meets(&self, target: &str) -> bool {
         if is_node(target) {
-            let mut namesakes = self.by_name.get(last_name(target)).into_iter().flatten();
+            let mut namesakes = self.by_name.get(node::name(target)).into_iter().flatten();
             return namesakes.any(|node| same_node(target, node));
         }
         let path = path_of(target);

@@ -1,226 +1,305 @@
 //! Full-text search over short documents, where any text at all is a valid query.
+//!
+//! Each search scans its documents. That takes about as long as telling whether an index of them
+//! is still current, and a small part of the time to build one.
 
-use rusqlite::{Connection, params};
+use std::borrow::Cow;
+
+use rayon::prelude::*;
+use regex::Regex;
+use rust_stemmers::{Algorithm, Stemmer};
 use rustc_hash::FxHashSet;
+use unicode_normalization::UnicodeNormalization;
+use unicode_normalization::char::is_combining_mark;
 
-use crate::error::{Error, Result};
+use super::text::words;
 
 /// Words of a longer query are left out.
 const MAX_QUERY_WORDS: usize = 48;
+/// A longer word is matched by its start.
+const MAX_WORD_BYTES: usize = 100;
 /// A shorter word is not taken as the start of longer ones.
 const MIN_PREFIX_CHARS: usize = 3;
+/// Occurrences of one word in one part of a document count up to this.
+const MAX_OCCURRENCES: usize = 20;
+/// Fewer documents than this are scanned faster than they are handed to another thread.
+const DOCUMENTS_PER_THREAD: usize = 500;
+/// BM25's usual constants: how soon repetition stops counting, and how much length matters.
+const SATURATION: f64 = 1.2;
+const LENGTH_SHARE: f64 = 0.75;
+
+/// The weights of a title and of a body.
+pub const TITLE_AND_BODY: [f64; 2] = [4.0, 1.0];
+
 const STOP_WORDS: [&str; 24] = [
     "a", "an", "and", "are", "as", "at", "be", "by", "for", "from", "how", "in", "is", "it", "of",
     "on", "or", "shall", "that", "the", "this", "to", "what", "with",
 ];
 
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Hit {
-    pub key: u64,
-    /// Higher is better.
-    pub score: f64,
-    /// Whether the document holds every word of the query.
+/// Words to look for: by stem, by prefix and inside camelCase, whatever their case and accents.
+pub struct Query {
+    terms: Vec<Term>,
+}
+
+/// A document that holds some of a query's words.
+pub struct Hit<T> {
+    pub document: T,
+    /// How many of them.
+    pub matched: usize,
+    /// Whether that is all of them.
     pub complete: bool,
 }
 
-/// An FTS5 index in memory. A document's key must change with its content.
-pub struct TextIndex {
-    db: Connection,
-    keys: FxHashSet<u64>,
-}
-
-impl TextIndex {
-    pub fn new() -> Result<Self> {
-        let db = Connection::open_in_memory().map_err(failure)?;
-        db.execute_batch("CREATE VIRTUAL TABLE docs USING fts5(title, body, tokenize = 'porter unicode61 remove_diacritics 2')")
-            .map_err(failure)?;
-        Ok(Self {
-            db,
-            keys: FxHashSet::default(),
-        })
+impl Query {
+    pub fn new(text: &str) -> Self {
+        let text = unaccented(text);
+        let any_telling = words(&text).any(is_telling);
+        Self::of(words(&text).filter(|word| is_telling(word) || !any_telling))
     }
 
-    /// Makes the index hold exactly `documents`. Only a new key is asked for its title and body.
-    pub fn sync<F: FnOnce() -> (String, String)>(
-        &mut self,
-        documents: impl IntoIterator<Item = (u64, F)>,
-    ) -> Result<()> {
-        let mut keys = FxHashSet::default();
-        let update = || {
-            let batch = self.db.transaction()?;
-            for (key, content) in documents {
-                if keys.insert(key) && !self.keys.contains(&key) {
-                    let (title, body) = content();
-                    batch
-                        .prepare_cached("INSERT INTO docs(rowid, title, body) VALUES (?, ?, ?)")?
-                        .execute(params![
-                            key.cast_signed(),
-                            with_pieces(&title),
-                            with_pieces(&body)
-                        ])?;
-                }
-            }
-            for key in self.keys.difference(&keys) {
-                batch
-                    .prepare_cached("DELETE FROM docs WHERE rowid = ?")?
-                    .execute([key.cast_signed()])?;
-            }
-            batch.commit()
-        };
-        update().map_err(failure)?;
-        self.keys = keys;
-        Ok(())
+    /// The longer words of `text`, which tell its subject. See [`Self::is_alike`].
+    pub fn like(text: &str) -> Self {
+        Self::of(words(&unaccented(text)).filter(|word| word.len() > 3 && is_telling(word)))
     }
 
-    /// The best matches: first those with every word of `query`, then those with some.
-    pub fn search(&self, query: &str, limit: usize) -> Result<Vec<Hit>> {
-        let terms = terms(query);
-        if terms.is_empty() {
-            return Ok(Vec::new());
+    fn of<'a>(words: impl Iterator<Item = &'a str>) -> Self {
+        let mut seen = FxHashSet::default();
+        let distinct = words.filter(|word| seen.insert(word.to_lowercase()));
+        Self {
+            terms: distinct.take(MAX_QUERY_WORDS).map(Term::new).collect(),
         }
-        let mut hits = self
-            .matching(&terms.join(" AND "), limit, true)
-            .map_err(failure)?;
-        if hits.len() < limit && terms.len() > 1 {
-            let complete: FxHashSet<u64> = hits.iter().map(|hit| hit.key).collect();
-            let partial = self
-                .matching(&terms.join(" OR "), limit, false)
-                .map_err(failure)?;
-            hits.extend(
-                partial
-                    .into_iter()
-                    .filter(|hit| !complete.contains(&hit.key)),
-            );
-            hits.truncate(limit);
-        }
-        Ok(hits)
     }
 
-    fn matching(
+    /// Whether a hit shares the query's subject. One word is chance, unless there is only one.
+    pub fn is_alike<T>(&self, hit: &Hit<T>) -> bool {
+        hit.complete || hit.matched >= self.terms.len().div_ceil(5).clamp(2, 6)
+    }
+
+    /// Whether `text` holds any of the words.
+    pub fn is_in(&self, text: &str) -> bool {
+        let text = unaccented(text);
+        self.terms.iter().any(|term| term.count(&text) > 0)
+    }
+
+    /// The documents that match: first those with every word, then by BM25 over their `parts`,
+    /// then in the order given.
+    pub fn rank<T: Sync, const N: usize>(
         &self,
-        expression: &str,
-        limit: usize,
-        complete: bool,
-    ) -> rusqlite::Result<Vec<Hit>> {
-        self.db
-            .prepare_cached("SELECT rowid, -bm25(docs, 4.0, 1.0) AS score FROM docs WHERE docs MATCH ? ORDER BY score DESC, rowid LIMIT ?")?
-            .query_map(params![expression, i64::try_from(limit).unwrap_or(i64::MAX)], |row| {
-                Ok(Hit { key: row.get::<_, i64>(0)?.cast_unsigned(), score: row.get(1)?, complete })
-            })?
-            .collect()
+        documents: impl IntoIterator<Item = T>,
+        weights: [f64; N],
+        parts: impl Fn(&T) -> [Cow<str>; N] + Sync,
+    ) -> Vec<Hit<T>> {
+        let documents: Vec<T> = documents.into_iter().collect();
+        let tallies: Vec<Tally<N>> = (documents.par_iter().with_min_len(DOCUMENTS_PER_THREAD))
+            .map(|document| self.tally(&parts(document)))
+            .collect();
+        let (mut holders, mut bytes) = (vec![0; self.terms.len()], [1; N]);
+        for tally in &tallies {
+            tally
+                .counts
+                .iter()
+                .for_each(|&(term, _)| holders[term] += 1);
+            (0..N).for_each(|part| bytes[part] += tally.bytes[part]);
+        }
+        let total = documents.len() as f64;
+        let score = |tally: &Tally<N>| {
+            let of_term = |(term, counts): &(usize, [usize; N])| {
+                let of_part = |part: usize| {
+                    let length = tally.bytes[part] as f64 * total / bytes[part] as f64;
+                    let count = counts[part] as f64;
+                    let damping = SATURATION * (1.0 - LENGTH_SHARE + LENGTH_SHARE * length);
+                    weights[part] * count / (count + damping)
+                };
+                let rarity = ((total + 1.0) / (f64::from(holders[*term]) + 0.5)).ln();
+                rarity * (0..N).map(of_part).sum::<f64>()
+            };
+            tally.counts.iter().map(of_term).sum::<f64>()
+        };
+        let mut hits = Vec::new();
+        for (document, tally) in documents.into_iter().zip(&tallies) {
+            if let matched @ 1.. = tally.counts.len() {
+                let complete = matched == self.terms.len();
+                hits.push((
+                    score(tally),
+                    Hit {
+                        document,
+                        matched,
+                        complete,
+                    },
+                ));
+            }
+        }
+        hits.sort_by(|a, b| b.1.complete.cmp(&a.1.complete).then(b.0.total_cmp(&a.0)));
+        hits.into_iter().map(|(_, hit)| hit).collect()
+    }
+
+    fn tally<const N: usize>(&self, parts: &[Cow<str>; N]) -> Tally<N> {
+        let parts = parts.each_ref().map(|part| unaccented(part));
+        let counts = self
+            .terms
+            .iter()
+            .map(|term| parts.each_ref().map(|part| term.count(part)));
+        Tally {
+            bytes: parts.each_ref().map(|part| part.len()),
+            counts: counts
+                .enumerate()
+                .filter(|(_, counts)| *counts != [0; N])
+                .collect(),
+        }
     }
 }
 
-fn failure(error: rusqlite::Error) -> Error {
-    Error::internal(format!("text search failed: {error}"))
+/// What one document holds, by part.
+struct Tally<const N: usize> {
+    bytes: [usize; N],
+    /// For each term that occurs at all.
+    counts: Vec<(usize, [usize; N])>,
 }
 
-/// Chinese and Japanese put no space between words, so each of their signs counts as one.
-fn stands_alone(c: char) -> bool {
-    matches!(c, '\u{3040}'..='\u{30ff}' | '\u{3400}'..='\u{9fff}')
+/// One word of a query.
+struct Term {
+    forms: Regex,
+    is_prefix: bool,
 }
 
-fn words(text: &str) -> impl Iterator<Item = &str> {
-    text.split(|c: char| !c.is_alphanumeric())
-        .filter(|word| !word.is_empty())
+impl Term {
+    /// `word` holds only letters and digits, and so nothing that a pattern would read as syntax.
+    fn new(word: &str) -> Self {
+        let word = &word[..word.floor_char_boundary(MAX_WORD_BYTES)];
+        let inner = word
+            .char_indices()
+            .map(|(at, _)| at)
+            .filter(|&at| is_border(word, at));
+        let borders: Vec<usize> = inner.chain([word.len()]).collect();
+        let pieces: Vec<_> = borders
+            .array_windows()
+            .map(|&[start, end]| forms(&word[start..end]))
+            .collect();
+        let pattern = pieces.join("[a-z]{0,4}?[[:punct:][:space:]]*");
+        Self {
+            forms: Regex::new(&format!("(?i){pattern}"))
+                .expect("a short word makes a valid pattern"),
+            is_prefix: word.chars().count() >= MIN_PREFIX_CHARS,
+        }
+    }
+
+    fn count(&self, text: &str) -> usize {
+        let is_word = |found: &regex::Match| {
+            is_border(text, found.start()) && (self.is_prefix || is_border(text, found.end()))
+        };
+        self.forms
+            .find_iter(text)
+            .filter(is_word)
+            .take(MAX_OCCURRENCES)
+            .count()
+    }
 }
 
-/// `word` with a space at each inner border, as in `launch Kernel`, if it has any.
-fn pieces(word: &str) -> Option<String> {
-    let is_border = |(a, b): (char, char)| {
-        a.is_lowercase() && b.is_uppercase() || stands_alone(a) || stands_alone(b)
+/// A pattern for the starts of the words that share a stem with `word`.
+fn forms(word: &str) -> String {
+    let lower = word.to_lowercase();
+    let stem = Stemmer::create(Algorithm::English).stem(&lower);
+    match (stem.strip_suffix('e'), stem.strip_suffix('i')) {
+        _ if stem.len() < MIN_PREFIX_CHARS => word.to_owned(),
+        (Some(root), _) => format!("(?:{word}|{root}e|{root}ing)"),
+        (_, Some(root)) => format!("(?:{word}|{root}i|{root}y)"),
+        _ => format!("(?:{word}|{stem})"),
+    }
+}
+
+/// Whether a word, or a piece of one as in `launch|Kernel`, starts or ends at the byte `at`.
+fn is_border(text: &str, at: usize) -> bool {
+    // Chinese and Japanese put no space between words, so each of their signs counts as one.
+    let stands_alone = |c: char| {
+        !c.is_alphanumeric() || matches!(c, '\u{3040}'..='\u{30ff}' | '\u{3400}'..='\u{9fff}')
     };
-    let pairs = || word.chars().zip(word.chars().skip(1));
-    pairs().any(is_border).then(|| {
-        let rest =
-            pairs().flat_map(|pair| is_border(pair).then_some(' ').into_iter().chain([pair.1]));
-        word.chars().take(1).chain(rest).collect()
+    let around = text[..at]
+        .chars()
+        .next_back()
+        .zip(text[at..].chars().next());
+    around.is_none_or(|(a, b)| {
+        a.is_lowercase() && b.is_uppercase() || stands_alone(a) || stands_alone(b)
     })
 }
 
-fn with_pieces(text: &str) -> String {
-    words(text)
-        .filter_map(pieces)
-        .fold(text.to_owned(), |all, pieces| all + " " + &pieces)
+fn is_telling(word: &str) -> bool {
+    !STOP_WORDS
+        .iter()
+        .any(|stop| stop.eq_ignore_ascii_case(word))
 }
 
-/// The query as quoted FTS5 terms, which leaves no room for operators.
-fn terms(query: &str) -> Vec<String> {
-    let is_telling = |word: &&str| {
-        !STOP_WORDS
-            .iter()
-            .any(|stop| stop.eq_ignore_ascii_case(word))
-    };
-    let any_telling = words(query).any(|word| is_telling(&word));
-    let mut seen = FxHashSet::default();
-    words(query)
-        .filter(|word| (is_telling(word) || !any_telling) && seen.insert(word.to_lowercase()))
-        .take(MAX_QUERY_WORDS)
-        .map(|word| match pieces(word) {
-            Some(pieces) => format!("(\"{word}\"* OR \"{pieces}\")"),
-            None if word.chars().count() >= MIN_PREFIX_CHARS => format!("\"{word}\"*"),
-            None => format!("\"{word}\""),
-        })
-        .collect()
+fn unaccented(text: &str) -> Cow<'_, str> {
+    if text.is_ascii() {
+        return text.into();
+    }
+    text.nfd().filter(|&c| !is_combining_mark(c)).collect()
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
 
-    fn fill(index: &mut TextIndex, bodies: &[(u64, &str)]) {
-        index
-            .sync(
-                bodies
-                    .iter()
-                    .map(|&(key, body)| (key, move || (String::new(), body.to_owned()))),
-            )
-            .unwrap();
-    }
-
-    fn keys(index: &TextIndex, query: &str) -> Vec<u64> {
-        index
-            .search(query, 8)
-            .unwrap()
-            .iter()
-            .map(|hit| hit.key)
-            .collect()
+    /// The places of the texts that match, best first.
+    fn found(query: &str, texts: &[&str]) -> Vec<usize> {
+        let hits = Query::new(query).rank(texts.iter().enumerate(), [1.0], |(_, text)| {
+            [Cow::from(**text)]
+        });
+        hits.iter().map(|hit| hit.document.0).collect()
     }
 
     #[test]
     fn finds_stems_prefixes_and_word_pieces() {
-        let mut index = TextIndex::new().unwrap();
-        fill(
-            &mut index,
-            &[
-                (1, "The pump stops"),
-                (2, "launchKernel stopped the valve"),
-                (u64::MAX, "泵必须停止"),
-            ],
-        );
-        assert_eq!(keys(&index, "stopping the valve"), [2, 1]);
-        assert_eq!(keys(&index, "kern"), [2]);
-        assert_eq!(keys(&index, "pumpStops"), [1]);
-        assert_eq!(keys(&index, "停止"), [u64::MAX]);
-        fill(&mut index, &[(1, "never asked for")]);
-        assert_eq!(keys(&index, "stop"), [1]);
+        let texts = [
+            "The pump stops",
+            "launchKernel stopped the valve",
+            "泵必须停止",
+            "A copy, cached in the Café's DB",
+            "Насос",
+        ];
+        for (query, expected) in [
+            ("stopping the valve", &[1, 0][..]),
+            ("kern", &[1]),
+            ("launchkernel", &[1]),
+            ("pumpStops", &[0]),
+            ("停止", &[2]),
+            ("止停", &[]),
+            ("copies", &[3]),
+            ("caching", &[3]),
+            ("CAFE", &[3]),
+            ("db", &[3]),
+            ("pu", &[]),
+            ("ump", &[]),
+            ("НАСОС", &[4]),
+        ] {
+            assert_eq!(found(query, &texts), expected, "{query}");
+        }
+    }
+
+    #[test]
+    fn a_rare_word_and_a_short_text_count_for_more() {
+        let texts = [
+            "pump and other words besides",
+            "pump",
+            "valve seat",
+            "pump pipe",
+        ];
+        assert_eq!(found("pump valve", &texts), [2, 1, 3, 0]);
     }
 
     #[test]
     fn any_text_is_a_query() {
-        let mut index = TextIndex::new().unwrap();
-        fill(&mut index, &[(1, "pump")]);
+        let long = "aB停".repeat(500);
         let parts = [
-            "\"", "*", "(", ")", "NOT ", "NEAR", " AND ", "^", "title:", "-", "\0", "é", "\u{345}",
-            "Ⅷ", "'", "aB", "{", "+",
+            "\"", "*", "(", ")", "|", "\\", "[", "^", "-", "\0", "é", "\u{345}", "Ⅷ", "İ", "'",
+            "aB", "{", "+", &long,
         ];
         let mut random = fastrand::Rng::with_seed(5);
-        for _ in 0..500 {
+        for _ in 0..60 {
             let noise: String = (0..random.usize(..8))
                 .map(|_| parts[random.usize(..parts.len())])
                 .collect();
-            assert_eq!(keys(&index, &format!("{noise} pump")), [1], "{noise:?}");
-            assert!(keys(&index, &noise).is_empty(), "{noise:?}");
+            assert_eq!(found(&format!("{noise} pump"), &["pump"]), [0], "{noise:?}");
+            assert!(found(&noise, &["pump"]).is_empty(), "{noise:?}");
         }
     }
 }

@@ -2,7 +2,7 @@
 
 use serde::de::DeserializeOwned;
 use serde_json::{Map, Value};
-use serde_saphyr::{MessageFormatter, Options, UserMessageFormatter};
+use serde_saphyr::{Error as YamlError, MessageFormatter, Options, UserMessageFormatter};
 
 use crate::error::{Error, Result};
 
@@ -102,7 +102,20 @@ fn parse_with<T: DeserializeOwned + Default>(
         let line = error
             .location()
             .map_or(1, |place| place.line().max(1) as usize);
-        let cause = UserMessageFormatter.format_message(error.original_error());
-        Error::refusal("YAML", cause, "correct the YAML there").at(file, first_line + line - 1)
+        let error = match error.original_error() {
+            YamlError::Budget { .. } | YamlError::AliasReplayLimitExceeded { .. } => {
+                Error::refusal(
+                    "YAML",
+                    "its aliases or nesting exceed the limits",
+                    "write it out flatter",
+                )
+            }
+            other => Error::refusal(
+                "YAML",
+                UserMessageFormatter.format_message(other),
+                "correct the YAML there",
+            ),
+        };
+        error.at(file, first_line + line - 1)
     })
 }

@@ -6,6 +6,8 @@ pub mod support;
 
 mod crashes;
 mod exchange;
+mod fuzz;
+mod hostile;
 mod items;
 mod memory;
 mod packs;

@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashSet;
 
-use super::check;
+use super::drift::failing;
 use crate::error::Result;
 use crate::graph::{Direction, NodeKind, Symbol};
 use crate::rules::changes::{Changes, Deleted};
@@ -147,7 +147,7 @@ fn more(total: usize, shown: usize, what: &str) -> Option<Record> {
 
 /// The anchors in changed files that the gate would refuse.
 fn drift(call: &Call, changes: &Changes) -> Vec<Record> {
-    let failing = super::load(call).and_then(|(rules, anchors)| {
+    let records = super::load(call).and_then(|(rules, anchors)| {
         let in_spec = |id| {
             rules
                 .get(id)
@@ -156,8 +156,8 @@ fn drift(call: &Call, changes: &Changes) -> Vec<Record> {
         let touched = anchors.iter().filter(|anchor| {
             changes.files.contains_key(&anchor.place.file) || in_spec(&anchor.rule)
         });
-        Ok(check::failing(&rules, &classify(super::checkout(call)?, &rules, touched)?).collect())
+        Ok(failing(&rules, &classify(super::checkout(call)?, &rules, touched)?).collect())
     });
     // A broken spec file is reported with the rules.
-    failing.unwrap_or_default()
+    records.unwrap_or_default()
 }

@@ -1,8 +1,6 @@
 //! Rules and prose in `find`.
 
-use parking_lot::Mutex;
-use rustc_hash::FxHashMap;
-use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
+use std::borrow::Cow;
 
 use super::rule_record;
 use super::show::prose_record;
@@ -10,17 +8,10 @@ use crate::error::Result;
 use crate::rules::{Prose, Rule, Rules};
 use crate::tools::{Call, Record, Search};
 use crate::workspace::paths::is_within;
-use crate::workspace::search::TextIndex;
+use crate::workspace::search::{Query, TITLE_AND_BODY};
 
 /// A longer entry of prose is cut; `get` has all of it.
 const EXCERPT_CHARS: usize = 300;
-
-/// Kept between calls, so that only what changed is indexed again.
-#[derive(Default)]
-struct Indexes {
-    rules: Mutex<Option<TextIndex>>,
-    prose: Mutex<Option<TextIndex>>,
-}
 
 /// Something that can be found.
 #[derive(Clone, Copy)]
@@ -30,15 +21,15 @@ enum Document<'a> {
 }
 
 impl<'a> Document<'a> {
-    /// Its title, then the parts of its body.
-    fn texts(self) -> Vec<&'a str> {
+    fn title_and_body(&self) -> [Cow<'_, str>; 2] {
         match self {
-            Self::Rule(rule) => [&rule.id, &rule.text, &rule.rationale]
-                .into_iter()
-                .chain(&rule.applies)
-                .map(String::as_str)
-                .collect(),
-            Self::Entry(prose, entry) => vec![prose.name, entry],
+            Self::Rule(rule) => {
+                let body = [&rule.text, &rule.rationale, &rule.applies.join(" ")]
+                    .map(String::as_str)
+                    .join(" ");
+                [rule.id.as_str().into(), body.into()]
+            }
+            Self::Entry(prose, entry) => [prose.name.into(), Cow::from(*entry)],
         }
     }
 
@@ -47,14 +38,6 @@ impl<'a> Document<'a> {
             Self::Rule(rule) => &rule.dir,
             Self::Entry(prose, _) => &prose.dir,
         }
-    }
-
-    fn key(self) -> u64 {
-        self.texts()
-            .iter()
-            .fold(xxh3_64(self.dir().as_bytes()), |key, text| {
-                xxh3_64_with_seed(text.as_bytes(), key)
-            })
     }
 
     fn record(self) -> Record {
@@ -83,12 +66,10 @@ pub(super) fn matches(call: &Call, search: &Search) -> Result<Vec<Record>> {
         }
         rules => rules?,
     };
-    let indexes = call.state::<Indexes>();
-    let mut found = ranked(
-        &indexes.rules,
-        rules.all().map(Document::Rule).collect(),
-        search,
-    )?;
+    if let Some(rule) = rules.get(search.query) {
+        return Ok(vec![rule_record(rule)]);
+    }
+    let mut found = ranked(rules.all().map(Document::Rule), search);
     if search.scope != "rule" {
         let entries = rules.prose().flat_map(|prose| {
             // A listing shows each section once.
@@ -102,7 +83,7 @@ pub(super) fn matches(call: &Call, search: &Search) -> Result<Vec<Record>> {
                 .take(count)
                 .map(move |entry| Document::Entry(prose, entry))
         });
-        let entries = ranked(&indexes.prose, entries.collect(), search)?;
+        let entries = ranked(entries, search);
         let at = if is_general { found.len() } else { 0 };
         found.splice(at..at, entries);
     }
@@ -110,61 +91,39 @@ pub(super) fn matches(call: &Call, search: &Search) -> Result<Vec<Record>> {
     if is_general || found.iter().any(|(_, is_complete)| *is_complete) {
         found.retain(|(_, is_complete)| *is_complete);
     }
-    if let Some(rule) = rules.get(search.query) {
-        return Ok(vec![rule_record(rule)]);
-    }
-    // A listing is paged, not cut, unless the caller sets a number.
-    let is_listing = search.query.is_empty() && !is_general && !call.args.has("k");
+
     Ok(found
         .into_iter()
-        .take(if is_listing { usize::MAX } else { search.limit })
+        .take(match_limit(call, search))
         .map(|(document, _)| document.record())
         .collect())
 }
 
 /// The documents that match, best first, each with whether it holds every word of the query.
 fn ranked<'a>(
-    index: &Mutex<Option<TextIndex>>,
-    documents: Vec<Document<'a>>,
+    documents: impl Iterator<Item = Document<'a>>,
     search: &Search,
-) -> Result<Vec<(Document<'a>, bool)>> {
-    let is_wanted = |(document, _): &(Document, bool)| {
-        is_within(document.dir(), &search.path)
-            || is_within(&search.path, document.dir()) && !document.dir().is_empty()
+) -> Vec<(Document<'a>, bool)> {
+    let is_wanted = |document: &Document| {
+        let dir = document.dir();
+        is_within(dir, &search.path) || is_within(&search.path, dir) && !dir.is_empty()
     };
+    let documents: Vec<_> = documents.filter(is_wanted).collect();
     if search.query.is_empty() || documents.is_empty() {
-        return Ok(documents
+        return documents
             .into_iter()
             .map(|document| (document, true))
-            .filter(is_wanted)
-            .collect());
+            .collect();
     }
-    let by_key: FxHashMap<u64, Document> = documents
-        .into_iter()
-        .map(|document| (document.key(), document))
-        .collect();
-    let mut index = index.lock();
-    let index = match &mut *index {
-        Some(index) => index,
-        empty => empty.insert(TextIndex::new()?),
-    };
-    index.sync(by_key.iter().map(|(&key, document)| {
-        (key, || {
-            let texts = document.texts();
-            (texts[0].to_owned(), texts[1..].join("\n"))
-        })
-    }))?;
-    let hits = index.search(
-        search.query,
-        if search.path.is_empty() {
-            search.limit
-        } else {
-            usize::MAX
-        },
-    )?;
-    Ok(hits
-        .iter()
-        .map(|hit| (by_key[&hit.key], hit.complete))
-        .filter(is_wanted)
-        .collect())
+    let hits = Query::new(search.query).rank(documents, TITLE_AND_BODY, Document::title_and_body);
+    hits.iter()
+        .map(|hit| (hit.document, hit.complete))
+        .collect()
+}
+
+/// How many matches are wanted. A listing of one scope is paged, not cut, unless the caller sets a
+/// number.
+pub fn match_limit(call: &Call, search: &Search) -> usize {
+    let is_listing = search.query.is_empty() && search.scope != "all" && !call.args.has("k");
+    if is_listing { usize::MAX } else { search.limit }
 }

@@ -3,14 +3,19 @@
 mod check;
 mod context;
 mod diff;
+mod drift;
 mod find;
+mod lint;
 mod rule;
 mod show;
 
 use std::sync::Arc;
 
-pub use check::{accept, border_warnings, drifts, lint};
+pub use check::border_warnings;
 pub use context::{context_folder, shared_context};
+pub use drift::{accept, drifts};
+pub use find::match_limit;
+pub use lint::lint;
 pub use rule::rule_number;
 
 use super::{Answer, Call, Reach, Record, Search, Tool, Topic};

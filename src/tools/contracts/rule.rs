@@ -1,11 +1,12 @@
 //! The `rule` tool: adds, edits and retires a rule.
 
+use super::lint::flaw_record;
 use super::{anchor_record, context_folder, rule_record, shared_context, show};
 use crate::error::{Error, Result};
 use crate::rules::ears::Slots;
 use crate::rules::{self, Anchor, Anchors, Edit, NewRule, Pattern, Rule, Rules, lint};
 use crate::tools::lifecycle::desk;
-use crate::tools::{Access, Answer, Call, Param, Record, Severity, TOPICS, Tool};
+use crate::tools::{Access, Answer, Call, Param, Record, TOPICS, Tool};
 use crate::workspace::paths::shown;
 use crate::workspace::write::Transaction;
 
@@ -136,14 +137,7 @@ fn given_sentence(call: &Call) -> Result<(Slots, Option<Pattern>)> {
 }
 
 fn flaws(subject: &str, sentence: &str) -> Vec<Record> {
-    let record = |flaw: lint::Flaw| {
-        let severity = if flaw.is_error() {
-            Severity::Error
-        } else {
-            Severity::Warning
-        };
-        Record::finding(flaw.code, severity, subject, flaw.message)
-    };
+    let record = |flaw| flaw_record(subject, flaw);
     lint::sentence(sentence).into_iter().map(record).collect()
 }
 

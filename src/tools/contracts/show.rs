@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashSet;
 
-use super::{anchor_record, check, rule_record};
+use super::{anchor_record, drift, rule_record};
 use crate::error::Result;
 use crate::rules::{self, Prose, Rule, Rules, id, lint};
 use crate::tools::documents::Documents;
@@ -85,7 +85,7 @@ pub(super) fn rule(call: &Call, id: &str) -> Result<Answer> {
                 .unwrap_or(&drift.anchor),
         ));
     }
-    answer.extend(check::failing(&rules, &drifts));
+    answer.extend(drift::failing(&rules, &drifts));
     let nodes: Vec<&str> = drifts
         .iter()
         .filter_map(|drift| Some(drift.current.as_ref()?.node.as_str()))

@@ -1,25 +1,57 @@
 //! Cards and skills in `find`.
 
-use std::cmp::Reverse;
+use std::borrow::Cow;
 
 use super::{card_record, skills};
-use crate::documents::{Card, Plan, STATUSES};
+use crate::documents::{Card, Plan, STATUSES, Skill};
 use crate::error::Result;
+use crate::tools::contracts::match_limit;
 use crate::tools::{Call, Record, Search};
 use crate::workspace::paths::is_within;
+use crate::workspace::search::Query;
 
-/// What a word of the query is worth in a document's identity, name, kind and body. A match in one
-/// outweighs any number of matches in those after it.
-const WEIGHTS: [u64; 4] = [1 << 48, 1 << 32, 1 << 16, 1];
-/// Occurrences of one word in a body count up to this.
-const MAX_OCCURRENCES: usize = 20;
+/// What a word of the query is worth in a document's identity, name, kind and text. A match in one
+/// outweighs those after it.
+const WEIGHTS: [f64; 4] = [1e9, 1e6, 1e3, 1.0];
 const EXCERPT_CHARS: usize = 200;
 
-/// A document's parts in the order of [`WEIGHTS`], and its record.
-struct Candidate<'a> {
-    parts: [String; 4],
-    body: &'a str,
-    record: Record,
+/// A card or a skill.
+trait Document: Sync {
+    /// In the order of [`WEIGHTS`].
+    fn parts(&self) -> [Cow<'_, str>; 4];
+    fn body(&self) -> &str;
+}
+
+impl Document for Card {
+    fn parts(&self) -> [Cow<'_, str>; 4] {
+        [
+            &self.handle,
+            self.field("name"),
+            self.field("kind"),
+            &self.text,
+        ]
+        .map(Cow::from)
+    }
+
+    fn body(&self) -> &str {
+        self.body()
+    }
+}
+
+impl Document for Skill {
+    fn parts(&self) -> [Cow<'_, str>; 4] {
+        let tags: Vec<_> = self.values(&["tags", "domain", "category"]).collect();
+        [
+            Cow::from(&self.name),
+            Cow::from(&self.description),
+            tags.join(" ").into(),
+            Cow::from(&self.body),
+        ]
+    }
+
+    fn body(&self) -> &str {
+        &self.body
+    }
 }
 
 pub(super) fn matches(call: &Call, search: &Search) -> Result<Vec<Record>> {
@@ -39,38 +71,17 @@ pub(super) fn matches(call: &Call, search: &Search) -> Result<Vec<Record>> {
         let cards = plan
             .cards()
             .filter(|card| is_within(&card.path, &search.path) && passes(&plan, card, &filter));
-        let candidates = cards.map(|card| Candidate {
-            parts: [
-                card.handle.as_str(),
-                card.field("name"),
-                card.field("kind"),
-                &card.text,
-            ]
-            .map(str::to_lowercase),
-            body: card.body(),
-            record: card_record(card),
-        });
-        records.extend(best(call, search, candidates));
+        records.extend(best(call, search, cards.collect(), card_record));
     }
     if wants("skill") {
         let shelf = skills::Shelf::load(call)?;
-        let candidates = shelf
+        let skills = shelf
             .library
             .iter()
-            .filter(|skill| is_within(&skill.path, &search.path))
-            .map(|skill| {
-                let tags = skill
-                    .values(&["tags", "domain", "category"])
-                    .collect::<Vec<_>>()
-                    .join(" ");
-                Candidate {
-                    parts: [&skill.name, &skill.description, &tags, &skill.body]
-                        .map(|part| part.to_lowercase()),
-                    body: &skill.body,
-                    record: shelf.record(skill),
-                }
-            });
-        records.extend(best(call, search, candidates));
+            .filter(|skill| is_within(&skill.path, &search.path));
+        records.extend(best(call, search, skills.collect(), |skill| {
+            shelf.record(skill)
+        }));
     }
     Ok(records)
 }
@@ -89,70 +100,32 @@ fn passes(plan: &Plan, card: &Card, filter: &str) -> bool {
 }
 
 /// The best matches. One that only its body makes is followed by the line that does.
-fn best<'a>(
+fn best<D: Document>(
     call: &Call,
     search: &Search,
-    candidates: impl Iterator<Item = Candidate<'a>>,
+    documents: Vec<&D>,
+    record: impl Fn(&D) -> Record,
 ) -> Vec<Record> {
-    let is_general = search.scope == "all";
-    if search.query.is_empty() {
-        let limit = if is_general || call.args.has("k") {
-            search.limit
-        } else {
-            usize::MAX
-        };
-        return candidates
-            .take(limit)
-            .map(|candidate| candidate.record)
-            .collect();
+    let limit = match_limit(call, search);
+    if search.query.is_empty() || documents.is_empty() {
+        return documents.into_iter().take(limit).map(record).collect();
     }
-    let query = search.query.to_lowercase();
-    let words: Vec<&str> = query
-        .split(|c: char| !c.is_alphanumeric())
-        .filter(|word| !word.is_empty())
-        .take(64)
-        .collect();
-    let rank = |candidate: &Candidate| {
-        let score = |word: &&str| -> u64 {
-            let counts = candidate
-                .parts
-                .iter()
-                .zip([1, 1, 1, MAX_OCCURRENCES])
-                .map(|(part, most)| part.matches(word).take(most).count() as u64);
-            counts
-                .zip(WEIGHTS)
-                .map(|(count, weight)| count * weight)
-                .sum()
-        };
-        let scores: Vec<u64> = words.iter().map(score).collect();
-        (
-            candidate.parts[0] == query,
-            scores.iter().filter(|&&score| score > 0).count(),
-            scores.iter().sum::<u64>(),
-        )
-    };
-    let mut ranked: Vec<_> = candidates
-        .map(|candidate| (rank(&candidate), candidate))
-        .collect();
-    ranked.sort_by_key(|(rank, _)| Reverse(*rank));
+    let query = Query::new(search.query);
+    let mut hits = query.rank(documents, WEIGHTS, |document| document.parts());
     // Only the documents with the most words of the query; beside other scopes, with all of them.
-    let wanted = if is_general {
-        words.len()
-    } else {
-        ranked.first().map_or(0, |(rank, _)| rank.1)
-    };
-    let found = ranked
-        .into_iter()
-        .filter(|((_, matched, _), _)| *matched >= wanted.max(1))
-        .take(search.limit);
-    let records = found.flat_map(|((_, _, score), candidate)| {
-        let mut lines = candidate.body.lines().filter(|line| {
-            score < WEIGHTS[2] && words.iter().any(|word| line.to_lowercase().contains(word))
-        });
-        let excerpt = lines.next().map(|line| Record::Line {
-            text: line.trim().chars().take(EXCERPT_CHARS).collect(),
-        });
-        [candidate.record].into_iter().chain(excerpt)
-    });
-    records.collect()
+    let most = hits.iter().map(|hit| hit.matched).max();
+    hits.retain(|hit| Some(hit.matched) == most && (hit.complete || search.scope != "all"));
+    hits.sort_by_cached_key(|hit| !hit.document.parts()[0].eq_ignore_ascii_case(search.query));
+    let mut records = Vec::new();
+    for document in hits.iter().take(limit).map(|hit| hit.document) {
+        records.push(record(document));
+        let [heading @ .., _] = document.parts();
+        if !heading.iter().any(|part| query.is_in(part)) {
+            let line = document.body().lines().find(|line| query.is_in(line));
+            records.extend(line.map(|line| Record::Line {
+                text: line.trim().chars().take(EXCERPT_CHARS).collect(),
+            }));
+        }
+    }
+    records
 }

@@ -8,7 +8,7 @@ use crate::documents::skill::{PREFIX, PROPOSALS};
 use crate::documents::stack::{Reason, Stack};
 use crate::documents::{Card, Library, Patch, Skill};
 use crate::error::{Error, Result};
-use crate::tools::lifecycle::desk;
+use crate::tools::lifecycle::{budget, desk};
 use crate::tools::{Answer, Call, Detail, Pack, Record};
 use crate::work::{Answers, Board, Question, State};
 use crate::workspace::paths::is_within;
@@ -16,8 +16,6 @@ use crate::workspace::text::{nearest, one_line};
 
 const DESCRIPTION_CHARS: usize = 200;
 const MAX_NAME_CHARS: usize = 64;
-/// Kept free for the record that tells of a cut.
-const CUT_BYTES: usize = 70;
 
 /// Every skill, and the decisions on those that were proposed.
 pub(super) struct Shelf {
@@ -128,7 +126,7 @@ pub(super) fn pack(call: &Call, pack: &Pack) -> Result<Vec<Record>> {
             .filter(|skill| shelf.hindrance(skill).is_none()),
     );
 
-    let mut room = pack.room.saturating_sub(CUT_BYTES);
+    let mut room = pack.room.saturating_sub(budget::CUT_BYTES);
     let mut fits = |size: usize| room.checked_sub(size).map(|left| room = left).is_some();
     let listed = chosen
         .iter()
@@ -144,7 +142,7 @@ pub(super) fn pack(call: &Call, pack: &Pack) -> Result<Vec<Record>> {
         }
     }
     records.extend(
-        (listed < chosen.len()).then(|| desk::more(chosen.len() - listed, "find scope=skill")),
+        (listed < chosen.len()).then(|| budget::more(chosen.len() - listed, "find scope=skill")),
     );
     let mut answer = Answer::default();
     answer.section("skills", records);

@@ -5,7 +5,7 @@ use crate::error::{Error, Result};
 use crate::graph::{Lookup, Symbol};
 use crate::swarm::{Coord, Lease, News, Scope};
 use crate::tools::lifecycle::desk;
-use crate::tools::lifecycle::pack::{self, Target};
+use crate::tools::lifecycle::targets::{self, Target};
 use crate::tools::{Access, Answer, Call, Param, Record, Tool};
 use crate::work::{Board, Item, id, target};
 
@@ -121,7 +121,7 @@ pub(super) fn granted(
     if code.is_empty() {
         return Ok(records);
     }
-    let radius = pack::impact(call, &code, NEAR_DEPTH)?.reach.radius;
+    let radius = targets::impact(call, &code, NEAR_DEPTH)?.reach.radius;
     for lease in others {
         if let Some(symbol) = radius
             .iter()
@@ -198,11 +198,7 @@ fn release(call: &Call, board: &Board, item: Option<&Item>) -> Result<Answer> {
 
 fn run(call: &Call) -> Result<Answer> {
     let board = desk::board(call)?;
-    let item = call
-        .args
-        .text("item")
-        .map(|id| board.resolve(id))
-        .transpose()?;
+    let item = desk::named_item(call, &board)?;
     let op = call.args.require("op")?;
     if op != "ls" {
         call.require_writable()?;
@@ -211,14 +207,8 @@ fn run(call: &Call) -> Result<Answer> {
         "claim" => claim(call, &board, item.as_deref()),
         "release" => release(call, &board, item.as_deref()),
         _ => {
-            let leases = Coord::existing(&site::home(call))?
-                .map(|coord| coord.leases())
-                .transpose()?;
-            let answer: Answer = leases
-                .iter()
-                .flatten()
-                .map(|lease| record(&board, lease))
-                .collect();
+            let leases = Coord::leases_at(&site::home(call))?;
+            let answer: Answer = leases.iter().map(|lease| record(&board, lease)).collect();
             Ok(if answer.records.is_empty() {
                 Record::ok("no leases").into()
             } else {

@@ -2,6 +2,7 @@
 
 mod lease;
 mod queue;
+pub mod siblings;
 pub mod site;
 mod swarm;
 mod transfer;
@@ -77,11 +78,11 @@ impl Topic for Fleet {
     }
 
     fn after(&self, call: &Call) -> Result<Vec<Record>> {
-        site::unheard_news(call)
+        siblings::unheard_news(call)
     }
 
     fn rule_number(&self, call: &Call, stem: &str, next: u64) -> Result<u64> {
-        site::rule_number(call, stem, next)
+        siblings::rule_number(call, stem, next)
     }
 
     fn instructions(&self) -> &'static str {

@@ -8,6 +8,7 @@ use crate::error::{Error, Result};
 use crate::swarm::schedule::{self, Pick, Picker};
 use crate::swarm::worktree::Worktree;
 use crate::swarm::{Coord, Progress};
+use crate::tools::lifecycle::records::item_record;
 use crate::tools::lifecycle::{brief, desk};
 use crate::tools::{Answer, Call, Record};
 use crate::work::needs::Dependencies;
@@ -44,11 +45,7 @@ pub(super) fn take(
     picker.sweep(ledger.board(), |item| {
         Worktree::of(&home.root, item).is_some_and(|open| !open.agent.is_empty())
     })?;
-    let named = call
-        .args
-        .text("item")
-        .map(|id| ledger.board().resolve(id))
-        .transpose()?;
+    let named = desk::named_item(call, ledger.board())?;
     let pick = match &named {
         Some(item) => picker.take(&mut ledger, item)?,
         None => picker.next(&mut ledger)?,
@@ -164,7 +161,7 @@ pub(super) fn unlocked(board: &Board, id: &str) -> Vec<Record> {
     let items = Dependencies::new(board).unlocked_by(id);
     items
         .into_iter()
-        .map(|item| desk::item_record(board, item))
+        .map(|item| item_record(board, item))
         .collect()
 }
 
@@ -200,11 +197,7 @@ pub(super) fn recover(call: &Call) -> Result<Answer> {
         .args
         .number("ttl")
         .map_or(call.workspace().config().swarm.agent_ttl, |ttl| ttl as u64);
-    let only = call
-        .args
-        .text("item")
-        .map(|id| ledger.board().resolve(id))
-        .transpose()?;
+    let only = desk::named_item(call, ledger.board())?;
     let mut stale = schedule::stale_picks(ledger.board(), Some(&coord), ttl)?;
     stale.retain(|(item, _)| only.as_ref().is_none_or(|only| only.id == item.id));
     if !call.args.flag("apply") {

@@ -20,7 +20,7 @@ fn run(call: &Call) -> Result<Answer> {
     let view = View::load(call)?;
     let mut answer = Answer::default();
     answer.section("agents", views::or_absent(view.agents(call)?));
-    answer.section("leases", view.leases()?);
+    answer.section("leases", view.leases());
     answer.section("worktrees", view.worktrees());
     answer.section("alerts", view.alerts(call)?);
     let news = view

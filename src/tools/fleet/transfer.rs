@@ -1,23 +1,13 @@
 //! The file operations of `work`: `plan`, `export` and `import`.
 
-use rustc_hash::FxHashSet;
-
 use crate::error::Result;
-use crate::tools::lifecycle::{desk, pack};
+use crate::tools::lifecycle::records::item_record;
+use crate::tools::lifecycle::{budget, desk, exchange};
 use crate::tools::{Answer, Call, Record};
-use crate::work::transfer::{self, Arrival};
-
-/// `records` within the budget, and then `summary`.
-fn summed_up(call: &Call, records: Vec<Record>, summary: String) -> Answer {
-    let room = desk::room(call).saturating_sub(summary.len() + 4);
-    pack::fit(records, room, "items")
-        .into_iter()
-        .chain([Record::ok(summary)])
-        .collect()
-}
+use crate::work::package::{self, Arrival};
 
 pub(super) fn plan(call: &Call) -> Result<Answer> {
-    let text = desk::read_input(call, call.args.require("path")?)?;
+    let text = exchange::read_input(call, call.args.require("path")?)?;
     let mut ledger = desk::ledger(call)?;
     let parent = call
         .args
@@ -29,9 +19,10 @@ pub(super) fn plan(call: &Call) -> Result<Answer> {
         &desk::commit(call, ledger)?,
         tasks.iter().map(|task| &task.id),
     );
-    Ok(summed_up(
+    Ok(budget::summed_up(
         call,
         answer.records,
+        "items",
         format!("drafted {} tasks", tasks.len()),
     ))
 }
@@ -39,27 +30,18 @@ pub(super) fn plan(call: &Call) -> Result<Answer> {
 /// Writes every item, or `item` with all below it.
 pub(super) fn export(call: &Call) -> Result<Answer> {
     let board = desk::board(call)?;
-    let mut items: Vec<_> = board.all().collect();
-    if let Some(top) = call.args.text("item") {
-        let (mut family, mut known) = (FxHashSet::from_iter([board.resolve(top)?.id.clone()]), 0);
-        while known < family.len() {
-            known = family.len();
-            for item in &items {
-                if family.contains(&item.parent) {
-                    family.insert(item.id.clone());
-                }
-            }
-        }
-        items.retain(|item| family.contains(&item.id));
-    }
-    let is_package = |path: &str, text: &str| transfer::unpack(path, text).is_ok();
-    let path = desk::write_output(call, &transfer::pack(&board, &items)?, is_package)?;
+    let items = match desk::named_item(call, &board)? {
+        Some(top) => board.family(&top.id),
+        None => board.all().collect(),
+    };
+    let is_package = |path: &str, text: &str| package::unpack(path, text).is_ok();
+    let path = exchange::write_output(call, &package::pack(&board, &items)?, is_package)?;
     Ok(Record::ok(format_args!("{path}: {} items", items.len())).into())
 }
 
 pub(super) fn import(call: &Call) -> Result<Answer> {
     let path = call.args.require("path")?;
-    let items = transfer::unpack(path, &desk::read_input(call, path)?)?;
+    let items = package::unpack(path, &exchange::read_input(call, path)?)?;
     let mut ledger = desk::ledger(call)?;
     let arrivals = items
         .into_iter()
@@ -77,7 +59,7 @@ pub(super) fn import(call: &Call) -> Result<Answer> {
     let conflicts = those(Arrival::Conflict)
         .map(|item| Record::warning("CONFLICT", board.short(&item.id), differs));
     let records = conflicts
-        .chain(those(Arrival::New).map(|item| desk::item_record(board, item)))
+        .chain(those(Arrival::New).map(|item| item_record(board, item)))
         .collect();
     let [new, same, conflicting] =
         [Arrival::New, Arrival::Same, Arrival::Conflict].map(|arrival| those(arrival).count());
@@ -85,9 +67,10 @@ pub(super) fn import(call: &Call) -> Result<Answer> {
         true => desk::commit(call, ledger).map(|_| "imported")?,
         false => "dry run: apply=true would import",
     };
-    Ok(summed_up(
+    Ok(budget::summed_up(
         call,
         records,
+        "items",
         format!("{verb} new={new} same={same} conflicts={conflicting}"),
     ))
 }

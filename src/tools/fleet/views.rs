@@ -6,8 +6,9 @@ use super::{lease, site};
 use crate::error::Result;
 use crate::swarm::view::{self, Lane};
 use crate::swarm::worktree::Worktree;
-use crate::swarm::{Coord, News, Progress, schedule};
-use crate::tools::lifecycle::desk::{self, item_record};
+use crate::swarm::{Coord, Lease, News, Progress, schedule};
+use crate::tools::lifecycle::records::item_record;
+use crate::tools::lifecycle::{budget, desk};
 use crate::tools::{Answer, Call, Record};
 use crate::work::needs::Dependencies;
 use crate::work::{Board, Item};
@@ -78,7 +79,7 @@ pub(super) fn or_absent(records: Vec<Record>) -> Vec<Record> {
 
 fn first_of(mut records: Vec<Record>, limit: usize, what: &str) -> Vec<Record> {
     let rest = records.split_off(limit.min(records.len())).len();
-    records.extend((rest > 0).then(|| desk::more(rest, what)));
+    records.extend((rest > 0).then(|| budget::more(rest, what)));
     records
 }
 
@@ -87,6 +88,7 @@ pub(super) struct View {
     board: Board,
     pub coord: Option<Coord>,
     picks: FxHashMap<String, Progress>,
+    leases: Vec<Lease>,
     worktrees: Vec<Worktree>,
 }
 
@@ -104,6 +106,7 @@ impl View {
                 .map(Coord::picks)
                 .transpose()?
                 .unwrap_or_default(),
+            leases: coord.as_ref().map_or(Ok(Vec::new()), Coord::leases)?,
             coord,
             worktrees: Worktree::all(&home.root),
         })
@@ -179,7 +182,7 @@ impl View {
         let Some(coord) = &self.coord else {
             return Ok(Vec::new());
         };
-        let (ttl, leases) = (call.workspace().config().swarm.agent_ttl, coord.leases()?);
+        let (ttl, leases) = (call.workspace().config().swarm.agent_ttl, &self.leases);
         let picked = self.board.open().filter(|item| !item.agent.is_empty());
         let picked: FxHashMap<_, _> = picked.map(|item| (&item.agent, &item.id)).collect();
         let (mut alive, mut stale) = (Vec::new(), Vec::new());
@@ -222,13 +225,11 @@ impl View {
             .collect())
     }
 
-    pub fn leases(&self) -> Result<Vec<Record>> {
-        let leases = self.coord.as_ref().map(Coord::leases).transpose()?;
-        Ok(leases
+    pub fn leases(&self) -> Vec<Record> {
+        self.leases
             .iter()
-            .flatten()
             .map(|lease| lease::record(&self.board, lease))
-            .collect())
+            .collect()
     }
 
     pub fn worktrees(&self) -> Vec<Record> {
@@ -291,7 +292,7 @@ pub(super) fn state(call: &Call, path: &str) -> Vec<Record> {
         answer.section("items", or_absent(view.lanes(path, PER_LANE)));
         answer.section(
             "swarm",
-            or_absent([view.agents(call)?, view.leases()?, view.worktrees()].concat()),
+            or_absent([view.agents(call)?, view.leases(), view.worktrees()].concat()),
         );
         answer.section("critical", view.critical_path());
         answer.section("alerts", view.alerts(call)?);
@@ -308,11 +309,7 @@ pub(super) fn state(call: &Call, path: &str) -> Vec<Record> {
 pub(super) fn status(call: &Call) -> Result<Answer> {
     let view = View::load(call)?;
     let (board, agent) = (&view.board, site::agent(call));
-    let named = call
-        .args
-        .text("item")
-        .map(|id| board.resolve(id))
-        .transpose()?;
+    let named = desk::named_item(call, board)?;
     let held = board
         .open()
         .filter(|item| Some(&item.agent) == agent.as_ref())
@@ -332,10 +329,9 @@ pub(super) fn status(call: &Call) -> Result<Answer> {
     {
         answer.push(worktree_record(board, worktree));
     }
-    let leases = view.coord.as_ref().map(Coord::leases).transpose()?;
-    let leases = leases
+    let leases = view
+        .leases
         .iter()
-        .flatten()
         .filter(|lease| items.iter().any(|item| item.id == lease.item));
     answer.extend(leases.map(|lease| lease::record(board, lease)));
     if answer.records.is_empty() {

@@ -4,11 +4,12 @@ use std::path::Path;
 use std::sync::Arc;
 
 use super::work::{report, require_holder, subject};
-use super::{queue, site, views};
+use super::{queue, siblings, site, views};
 use crate::error::{Error, Result};
 use crate::swarm::worktree::{Failure, Phase, Submission, Submitted, Worktree};
 use crate::swarm::{Coord, schedule};
 use crate::tools::lifecycle::desk;
+use crate::tools::lifecycle::records::item_record;
 use crate::tools::{Answer, Call, Record};
 use crate::work::{Board, Item, Kind, Ledger, State, id};
 use crate::workspace::disk::Held;
@@ -115,7 +116,11 @@ fn no_worktree(board: &Board, item: &Item) -> Error {
 /// Removes a worktree. Says so if its branch stays.
 fn close(call: &Call, worktree: Worktree) -> Result<Option<Record>> {
     call.service.close(&worktree.root());
-    let kept = worktree.close()?;
+    // Windows keeps a folder for as long as a shell or an editor is in it.
+    let kept = worktree.close().map_err(|error| Error {
+        remedy: "leave that folder in every program, then make this call again".into(),
+        ..error
+    })?;
     Ok(kept.map(|branch| {
         Record::warning(
             "BRANCH",
@@ -174,10 +179,7 @@ pub(super) fn submit(call: &Call) -> Result<Answer> {
                 .is_none_or(|rest| rest.0.phase == Phase::Closing) =>
         {
             let (worktree, _held) = rest.unzip();
-            let records = [
-                desk::item_record(&board, &item),
-                Record::ok("it has landed"),
-            ];
+            let records = [item_record(&board, &item), Record::ok("it has landed")];
             return Ok(records
                 .into_iter()
                 .chain(finish(&board, worktree)?)
@@ -211,11 +213,13 @@ pub(super) fn submit(call: &Call) -> Result<Answer> {
             mut receipt,
             left_over,
         } => {
-            site::announce(call, &mut receipt);
+            siblings::announce(call, &mut receipt);
             let mut answer = desk::outcome(&receipt, [&item.id]);
             answer.push(Record::ok(format_args!("landed {commit:.12}")));
             if left_over.is_empty() {
-                answer.extend(finish(&receipt.board, Some(worktree))?);
+                // The work has landed, and a failure to tidy up must not hide that.
+                let closed = finish(&receipt.board, Some(worktree));
+                answer.extend(closed.unwrap_or_else(|error| Some(desk::warning(&error))));
             } else {
                 let text = format!(
                     "it is kept, since {} changed after the commit; submit again, or abort with force=true",

@@ -1,8 +1,8 @@
 //! The implementer's brief: all that an agent needs to carry out one item without exploring.
 
-use super::desk::{self, event_record, item_record};
 use super::pack::{self, Subject};
-use super::show;
+use super::records::{event_record, item_record};
+use super::{budget, show};
 use crate::error::Result;
 use crate::tools::{Answer, Call, Record};
 use crate::work::{Board, Item, Kind};
@@ -31,7 +31,7 @@ fn outcome(board: &Board, id: &str) -> Vec<Record> {
 
 /// The item whole, the outcomes of what it needed, its earlier attempts, and its context pack.
 pub fn brief(call: &Call, board: &Board, item: &Item) -> Result<Answer> {
-    let budget = desk::room(call);
+    let budget = budget::room(call);
     let mut answer: Answer = show::whole(board, item).into();
     let mut needs = item.needs.clone();
     if let Some(parent) = board.item(&item.parent) {
@@ -46,11 +46,11 @@ pub fn brief(call: &Call, board: &Board, item: &Item) -> Result<Answer> {
             .chain(Record::lines(&parent.body));
         answer.section(
             "parent",
-            pack::fit(records.collect(), budget / 8, "get the parent"),
+            budget::fit(records.collect(), budget / 8, "get the parent"),
         );
     }
     let outcomes = needs.iter().flat_map(|id| outcome(board, id)).collect();
-    answer.section("needs", pack::fit(outcomes, budget / 3, "get the needs"));
+    answer.section("needs", budget::fit(outcomes, budget / 3, "get the needs"));
     let reviewed = board.item(&item.reviews);
     answer.section(
         "reviews",
@@ -69,7 +69,7 @@ pub fn brief(call: &Call, board: &Board, item: &Item) -> Result<Answer> {
         .map(|event| event_record(board, event));
     answer.section(
         "history",
-        pack::fit(attempts.collect(), budget / 8, "get it with detail=full"),
+        budget::fit(attempts.collect(), budget / 8, "get it with detail=full"),
     );
     let subject = Subject {
         text: &item.title,
@@ -81,7 +81,7 @@ pub fn brief(call: &Call, board: &Board, item: &Item) -> Result<Answer> {
         depth: pack::DEPTH,
     };
     let room = budget
-        .saturating_sub(pack::size(&answer.records))
+        .saturating_sub(budget::size(&answer.records))
         .max(MIN_PACK_BYTES);
     answer.append(pack::sections(call, board, &subject, room)?.0);
     Ok(answer)

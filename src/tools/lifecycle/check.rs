@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::desk;
 use super::draft::shared_context;
-use super::pack::Target;
+use super::targets::Target;
 use crate::error::Result;
 use crate::rules::{Drift, Rules};
 use crate::tools::{Answer, Call, Record, contracts};

@@ -1,11 +1,12 @@
 //! The `compact` tool: archives what is done, folds the journals, and points at twin rules.
 
-use super::desk;
+use super::records::item_record;
+use super::{budget, desk};
 use crate::error::Result;
-use crate::rules::Rules;
+use crate::rules::{Rules, twins};
 use crate::tools::{Access, Answer, Call, Param, Record, Tool};
-use crate::work::compaction::twin_rules;
 use crate::work::{Item, State};
+use crate::workspace::paths::is_within;
 
 pub(super) const TOOL: Tool = Tool {
     name: "compact",
@@ -40,7 +41,7 @@ fn run(call: &Call) -> Result<Answer> {
         };
         let items = archived
             .iter()
-            .map(|item| desk::item_record(board, &still_done(item)));
+            .map(|item| item_record(board, &still_done(item)));
         (
             items.chain(warnings).collect(),
             summary("dry run: apply=true would archive", "and fold"),
@@ -51,7 +52,8 @@ fn run(call: &Call) -> Result<Answer> {
         reason: "journal".into(),
         count: *count,
     }));
-    answer.extend(twin_rules(&rules, &path).into_iter().map(|(first, twin)| {
+    let specs = rules.specs().filter(|spec| is_within(&spec.dir, &path));
+    answer.extend(specs.flat_map(twins).map(|(first, twin)| {
         Record::warning(
             "MERGE",
             &twin.id,
@@ -61,12 +63,5 @@ fn run(call: &Call) -> Result<Answer> {
             ),
         )
     }));
-    let room = desk::room(call);
-    answer.records = super::pack::fit(
-        answer.records,
-        room.saturating_sub(summary.len() + 4),
-        "records",
-    );
-    answer.push(Record::ok(summary));
-    Ok(answer)
+    Ok(budget::summed_up(call, answer.records, "records", summary))
 }

@@ -1,7 +1,9 @@
 //! The `draft` tool: a new or revised item, and its context pack.
 
-use super::desk;
-use super::pack::{self, Subject, Target};
+use super::pack::{self, Subject};
+use super::records::item_record;
+use super::targets::Target;
+use super::{budget, desk};
 use crate::error::{Error, Result};
 use crate::tools::{Access, Answer, Call, Param, Tool, contracts};
 use crate::work::{Item, Kind, Ledger};
@@ -117,8 +119,8 @@ fn run(call: &Call) -> Result<Answer> {
             role: None,
             depth: pack::DEPTH,
         };
-        let own = desk::item_record(ledger.board(), &item).size();
-        let room = desk::room(call).saturating_sub(own);
+        let own = item_record(ledger.board(), &item).size();
+        let room = budget::room(call).saturating_sub(own);
         pack = pack::sections(call, ledger.board(), &subject, room)?.0;
     }
     let mut answer = desk::outcome(&desk::commit(call, ledger)?, [&item.id]);

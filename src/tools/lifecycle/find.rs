@@ -2,10 +2,11 @@
 
 use std::sync::Arc;
 
-use super::desk::{self, event_record, item_record};
+use super::desk;
+use super::records::{event_record, item_record};
 use crate::error::Result;
 use crate::tools::{Call, Record, Search};
-use crate::work::recall::Recall;
+use crate::work::recall;
 use crate::work::{Item, Kind, State, target};
 use crate::workspace::journal::Event;
 use crate::workspace::paths::is_within;
@@ -29,18 +30,11 @@ pub(super) fn matches(call: &Call, search: &Search) -> Result<Vec<Record>> {
         Err(error) if is_shared => return Ok(vec![desk::warning(&error)]),
         board => board?,
     };
-    let recall = call.state::<Recall>();
-    let is_filtered = !search.path.is_empty() || search.kind.is_some();
+
     let limit = if is_shared {
         search.limit.min(SHARED_LIMIT)
     } else {
         search.limit
-    };
-    // One more than is shown tells whether there are more.
-    let wanted = if is_filtered {
-        usize::MAX
-    } else {
-        limit.saturating_add(1)
     };
     let lies_within = |dir: &str, targets: &[&str]| {
         is_within(dir, &search.path)
@@ -56,28 +50,27 @@ pub(super) fn matches(call: &Call, search: &Search) -> Result<Vec<Record>> {
         };
         lies_within(event.dir(), &event.list("tg")) && search.kind.is_none_or(is_kind)
     };
-    let item_fits = |(item, has_every_word): &(Arc<Item>, bool)| {
+    let item_fits = |(item, _): &(Arc<Item>, bool)| {
         let targets: Vec<_> = item.targets.iter().map(String::as_str).collect();
         let is_state = search
             .kind
             .is_none_or(|state| State::parse(state) == Some(item.state));
-        lies_within(&item.dir, &targets) && is_state && (*has_every_word || !is_shared)
+        lies_within(&item.dir, &targets) && is_state
     };
     let events = match search.scope {
-        "rejection" => recall.rejections(&board, search.query, wanted)?,
-        "history" => recall.history(&board, search.query, wanted)?,
+        "rejection" => recall::rejections(&board, search.query),
+        "history" => recall::history(&board, search.query),
         _ => Vec::new(),
     };
-    let items = match is_shared || kind.is_some() {
-        true => recall.items(&board, kind, search.query, wanted)?,
-        false => Vec::new(),
-    };
+    let items = (is_shared || kind.is_some()).then(|| recall::items(&board, kind, search.query));
     let events = events
         .into_iter()
         .filter(event_fits)
         .map(|event| event_record(&board, event));
     let items = items
         .into_iter()
+        .flatten()
+        .take_while(|(_, has_every_word)| *has_every_word || !is_shared)
         .filter(item_fits)
         .map(|(item, _)| item_record(&board, &item));
     let mut all = events.chain(items);

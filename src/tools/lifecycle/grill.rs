@@ -2,9 +2,9 @@
 
 use sha2::{Digest, Sha256};
 
-use super::decide;
-use super::desk::{self, event_record};
 use super::pack::{self, Subject};
+use super::records::event_record;
+use super::{budget, decide, desk, targets};
 use crate::error::Result;
 use crate::graph::Symbol;
 use crate::rules::Rules;
@@ -79,10 +79,10 @@ fn target_gaps(call: &Call, item: &Item) -> Result<Vec<Record>> {
     let rules = Rules::load(&call.files()?)?;
     let mut gaps = Vec::new();
     for name in &item.targets {
-        let impact = pack::impact(call, std::slice::from_ref(name), 0)?;
+        let impact = targets::impact(call, std::slice::from_ref(name), 0)?;
         if impact.unknown.is_empty() {
             gaps.extend(gaps_of(call, &rules, name, &impact.reach.targets)?);
-        } else if let Record::NotFound { nearest, .. } = pack::not_found(call, name)? {
+        } else if let Record::NotFound { nearest, .. } = targets::not_found(call, name)? {
             let hint = nearest
                 .first()
                 .map(|id| format!(", or a slip for {id}"))
@@ -156,7 +156,7 @@ fn run(call: &Call) -> Result<Answer> {
     let gaps = [target_gaps(call, &item)?, thin_briefs(&board, &item)].concat();
     let reach = match &item.targets[..] {
         [] => Reach::default(),
-        targets => pack::impact(call, targets, pack::DEPTH)?.reach,
+        targets => targets::impact(call, targets, pack::DEPTH)?.reach,
     };
     let text = format!("{} {}", item.title, item.gist());
     let subject = Subject {
@@ -164,7 +164,7 @@ fn run(call: &Call) -> Result<Answer> {
         targets: &item.targets,
         ..Subject::default()
     };
-    let past = pack::rejections(call, &board, &subject, &reach)?
+    let past = pack::rejections(&board, &subject, &reach)
         .into_iter()
         .map(|event| event_record(&board, event));
     let awaited = item
@@ -201,17 +201,20 @@ fn run(call: &Call) -> Result<Answer> {
             .with("keys", keys.collect::<Vec<_>>()),
     )?;
 
-    let room = desk::room(call);
+    let room = budget::room(call);
     let mut answer = desk::outcome(&desk::commit(call, ledger)?, [&item.id]);
     answer.section(
         "gaps",
-        pack::fit(gaps, room / 2, "close these, and grill again"),
+        budget::fit(gaps, room / 2, "close these, and grill again"),
     );
     answer.section(
         "rejections",
-        pack::fit(past.collect(), room / 4, "find scope=rejection"),
+        budget::fit(past.collect(), room / 4, "find scope=rejection"),
     );
-    answer.section("questions", pack::fit(questions, room / 8, "decide op=ls"));
+    answer.section(
+        "questions",
+        budget::fit(questions, room / 8, "decide op=ls"),
+    );
     answer.push(Record::ok(format_args!("grilled {stamp}")));
     Ok(answer)
 }

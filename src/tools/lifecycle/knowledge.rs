@@ -1,6 +1,6 @@
 //! The `knowledge` tool: carries rules, decisions and intent between repositories.
 
-use super::desk;
+use super::{desk, exchange};
 use crate::error::{Error, Result};
 use crate::rules::Rules;
 use crate::tools::{Access, Answer, Call, Param, Record, Tool, contracts};
@@ -53,7 +53,7 @@ fn export(call: &Call) -> Result<Artifact> {
 fn inputs(call: &Call, paths: Vec<&str>) -> Result<Artifact> {
     let mut merged = Artifact::default();
     for path in &paths {
-        merged.merge(Artifact::parse(path, &desk::read_input(call, path)?)?);
+        merged.merge(Artifact::parse(path, &exchange::read_input(call, path)?)?);
     }
     match call.args.text("body") {
         // An artifact that came as a result can be handed back as it is.
@@ -85,8 +85,9 @@ fn deliver(call: &Call, artifact: &Artifact) -> Result<Answer> {
     let mut answer: Answer = match call.args.text("path") {
         None => Record::lines(&text).collect(),
         Some(_) => {
-            let path =
-                desk::write_output(call, &text, |path, old| Artifact::parse(path, old).is_ok())?;
+            let path = exchange::write_output(call, &text, |path, old| {
+                Artifact::parse(path, old).is_ok()
+            })?;
             Record::ok(format_args!(
                 "{path}: {} entries from {} sources",
                 artifact.groups().flatten().count(),

@@ -1,21 +1,25 @@
 //! Work items, from draft to archive.
 
 pub mod brief;
+pub mod budget;
 mod check;
 mod commands;
 mod compact;
 mod decide;
 pub mod desk;
 mod draft;
+pub mod exchange;
 mod find;
 mod grill;
 mod knowledge;
 mod r#move;
 pub mod pack;
 mod prompts;
+pub mod records;
 mod research;
 mod show;
 mod state;
+pub mod targets;
 
 use super::{Answer, Call, Prompt, Reach, Record, Search, Tool, Topic};
 use crate::error::Result;

@@ -39,7 +39,7 @@ fn run(call: &Call) -> Result<Answer> {
     {
         let item = ledger.board().resolve(given)?;
         if to == State::Active {
-            fleet::site::require_unleased(call, ledger.board(), &item)?;
+            fleet::siblings::require_unleased(call, ledger.board(), &item)?;
         }
         ledger.shift(&item.id, to, call.args.text("note").unwrap_or_default())?;
         moved.push(item.id.clone());

@@ -4,23 +4,19 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
 
-use super::desk::{event_record, more};
-use crate::error::{Error, Result};
-use crate::graph::Lookup;
-use crate::tools::{Answer, Call, Pack, Reach, Record, code};
+use super::budget::{fit, size};
+use super::records::event_record;
+use super::targets::{impact, not_found};
+use crate::error::Result;
+use crate::tools::{Answer, Call, Pack, Reach, Record};
 use crate::work::Board;
-use crate::work::recall::Recall;
-use crate::work::target::{self, Footprint};
+use crate::work::recall;
+use crate::work::target::Footprint;
 use crate::workspace::journal::Event;
-use crate::workspace::paths;
 
 /// Far enough to get from a binding through its wrapper to the kernel.
 pub const DEPTH: usize = 2;
 const MAX_REJECTIONS: usize = 12;
-/// How many symbols are offered for a name that several have.
-const CANDIDATES: usize = 6;
-/// Kept free for the record that tells of a cut.
-const CUT_BYTES: usize = 70;
 
 /// What a pack is about.
 #[derive(Default)]
@@ -34,105 +30,9 @@ pub struct Subject<'a> {
     pub depth: usize,
 }
 
-/// A target in the form in which it is stored, and the file or folder that it lies in.
-pub struct Target {
-    pub name: String,
-    pub place: Option<String>,
-}
-
-impl Target {
-    /// Reads a path, a node ID, or whatever else names one node. Code that is yet to be written
-    /// stays as it was given.
-    pub fn resolve(call: &Call, given: &str) -> Result<Self> {
-        let workspace = call.workspace();
-        let path = || {
-            let name = workspace.relative(given)?;
-            let place = Some(target::path_of(&name).to_owned());
-            Ok(Self {
-                name: paths::shown(&name).to_owned(),
-                place,
-            })
-        };
-        if !target::is_node(given) && workspace.resolve(target::path_of(given))?.exists() {
-            return path();
-        }
-        match call.graph()?.lookup(given) {
-            Lookup::One(symbol) => Ok(Self {
-                name: symbol.id,
-                place: Some(symbol.file),
-            }),
-            _ if target::is_node(given) => Ok(Self {
-                name: given.to_owned(),
-                place: None,
-            }),
-            Lookup::Many(symbols) => {
-                let ids: Vec<_> = symbols
-                    .iter()
-                    .take(CANDIDATES)
-                    .map(|symbol| symbol.id.as_str())
-                    .collect();
-                let remedy = format!("give an ID, such as {}", ids.join(" or "));
-                Err(Error::refusal(
-                    "TARGET",
-                    format!("{} symbols have this name", symbols.len()),
-                    remedy,
-                )
-                .about(given))
-            }
-            Lookup::None => path(),
-        }
-    }
-
-    /// The targets in the list argument `name`, each once.
-    pub fn from_argument(call: &Call, name: &str) -> Result<Vec<Self>> {
-        let given = call
-            .args
-            .list(name)
-            .into_iter()
-            .filter(|given| *given != "-");
-        let mut targets = given
-            .map(|given| Self::resolve(call, given))
-            .collect::<Result<Vec<_>>>()?;
-        let mut seen = FxHashSet::default();
-        targets.retain(|target| seen.insert(target.name.clone()));
-        Ok(targets)
-    }
-}
-
-/// The radius of `targets`.
-pub fn impact(call: &Call, targets: &[String], depth: usize) -> Result<code::Impact> {
-    let plain = targets.iter().map(|name| match target::is_node(name) {
-        true => name.as_str(),
-        false => paths::shown(target::path_of(name)),
-    });
-    code::impact(call, &plain.collect::<Vec<_>>(), depth)
-}
-
-/// Says of a target that the graph does not know what might have been meant.
-pub fn not_found(call: &Call, id: &str) -> Result<Record> {
-    let graph = call.graph()?;
-    let nearest = match graph.lookup(id) {
-        Lookup::Many(symbols) => symbols
-            .into_iter()
-            .take(CANDIDATES)
-            .map(|symbol| symbol.id)
-            .collect(),
-        _ => graph.nearest(id),
-    };
-    Ok(Record::NotFound {
-        id: id.to_owned(),
-        nearest,
-    })
-}
-
 /// The rejections that touched the targets, then those that touched the radius, then those that
 /// read alike. Within each group the newest comes first.
-pub fn rejections<'a>(
-    call: &Call,
-    board: &'a Board,
-    subject: &Subject,
-    reach: &Reach,
-) -> Result<Vec<&'a Arc<Event>>> {
+pub fn rejections<'a>(board: &'a Board, subject: &Subject, reach: &Reach) -> Vec<&'a Arc<Event>> {
     let (direct, radius) = (
         Footprint::new(&reach.targets, &reach.paths),
         Footprint::new(&reach.radius, &[]),
@@ -152,9 +52,8 @@ pub fn rejections<'a>(
     });
     let mut near: Vec<_> = near.collect();
     near.sort_by_key(|(order, _)| *order);
-    let alike = call
-        .state::<Recall>()
-        .rejections_like(board, subject.text, MAX_REJECTIONS / 2)?;
+    let mut alike = recall::rejections_like(board, subject.text);
+    alike.truncate(MAX_REJECTIONS / 2);
     // Both on the same code and about the same thing is the likeliest repeat.
     near.sort_by_key(|(_, event)| !alike.iter().any(|other| Arc::ptr_eq(other, event)));
     let rest = near.split_off(near.len().min(MAX_REJECTIONS));
@@ -164,29 +63,8 @@ pub fn rejections<'a>(
         .chain(alike)
         .chain(rest.into_iter().map(|(_, event)| event));
     let mut seen = FxHashSet::default();
-    Ok(all
-        .filter(|event| seen.insert(Arc::as_ptr(event)))
-        .collect())
-}
-
-pub fn size(records: &[Record]) -> usize {
-    records.iter().map(Record::size).sum()
-}
-
-/// The first of `records` that fit into `room` bytes, and a record that tells of the rest.
-pub fn fit(mut records: Vec<Record>, room: usize, how: &str) -> Vec<Record> {
-    if size(&records) <= room {
-        return records;
-    }
-    let mut used = CUT_BYTES;
-    let fits = |record: &&Record| {
-        used += record.size();
-        used <= room
-    };
-    let kept = records.iter().take_while(fits).count();
-    let cut = records.split_off(kept).len();
-    records.push(more(cut, how));
-    records
+    all.filter(|event| seen.insert(Arc::as_ptr(event)))
+        .collect()
 }
 
 /// The sections of a pack within `room` bytes, and the code that they are about.
@@ -204,7 +82,7 @@ pub fn sections(
         .as_ref()
         .map(|impact| impact.reach.clone())
         .unwrap_or_default();
-    let past = rejections(call, board, subject, &reach)?;
+    let past = rejections(board, subject, &reach);
     let past: Vec<_> = past
         .into_iter()
         .map(|event| event_record(board, event))

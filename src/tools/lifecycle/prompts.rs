@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use super::{brief, desk};
+use super::{brief, budget, desk};
 use crate::error::Result;
 use crate::tools::{Call, Param, Prompt};
 use crate::work::needs::Dependencies;
@@ -50,7 +50,7 @@ pub(super) const IMPLEMENT: &str = "\
 
 fn state(call: &Call) -> Result<String> {
     let mut answer = call.run("state", &json!({}))?;
-    answer.records = super::pack::fit(answer.records, desk::room(call), "call `state`");
+    answer.records = budget::fit(answer.records, budget::room(call), "call `state`");
     Ok(format!(
         "This is where the workspace stands. Sum it up, and change nothing.\n\n{answer}"
     ))

@@ -5,13 +5,15 @@ use std::sync::Arc;
 use rustc_hash::FxHashSet;
 use serde_json::json;
 
-use super::desk::{self, event_record, item_record};
-use super::pack::{self, Subject, Target};
-use super::{decide, grill};
+use super::pack::{self, Subject};
+use super::records::{event_record, item_record};
+use super::targets::Target;
+use super::{budget, decide, desk, grill};
 use crate::error::{Error, Result};
+use crate::rules::node;
 use crate::tools::{Access, Answer, Call, Param, Record, Tool};
-use crate::work::recall::{self, Recall};
-use crate::work::target::{Footprint, last_name};
+use crate::work::recall;
+use crate::work::target::Footprint;
 use crate::work::{Item, State};
 
 pub(super) const TOOL: Tool = Tool {
@@ -65,7 +67,7 @@ fn guess_targets(call: &Call, query: &str) -> Result<Vec<String>> {
     for (words, each) in [(code, GUESSED_TARGETS), (plain, 1)] {
         let mut named = Vec::new();
         for word in words {
-            let exact = ids(word)?.filter(|id| last_name(id).eq_ignore_ascii_case(word));
+            let exact = ids(word)?.filter(|id| node::name(id).eq_ignore_ascii_case(word));
             named.extend(exact.take(each).enumerate());
         }
         // Each word gets its best match before any gets a second.
@@ -133,15 +135,7 @@ fn run(call: &Call) -> Result<Answer> {
     let mut docs = Vec::new();
     let mut related: Vec<Arc<Item>> = Vec::new();
     if !words.is_empty() {
-        let hits = call
-            .state::<Recall>()
-            .items(&board, None, &words, 4 * MATCHES)?
-            .into_iter();
-        let is_alike = recall::likeness(&words);
-        related
-            .extend(hits.map(|(item, _)| item).filter(|item| {
-                is_alike(&format!("{} {} {}", item.title, item.context, item.body))
-            }));
+        related.extend(recall::items_like(&board, &words).take(4 * MATCHES));
         for scope in ["rule", "spec", "card"] {
             docs.extend(search(call, &words, scope, MATCHES)?);
         }
@@ -178,7 +172,7 @@ fn run(call: &Call) -> Result<Answer> {
         .collect();
     answer.section(
         "questions",
-        pack::fit(questions, call.first_page_bytes() / 8, "decide op=ls"),
+        budget::fit(questions, call.first_page_bytes() / 8, "decide op=ls"),
     );
     Ok(answer)
 }

@@ -1,7 +1,8 @@
 //! `get` on items, and the items that end an answer about code.
 
-use super::desk::{self, event_record, item_record};
 use super::pack::{self, Subject};
+use super::records::{event_record, item_record};
+use super::{budget, desk};
 use crate::error::Result;
 use crate::tools::{Answer, Call, Detail, Reach, Record};
 use crate::work::needs::Dependencies;
@@ -156,7 +157,7 @@ pub(super) fn bearing_on(board: &Board, reach: &Reach, except: &str) -> Vec<Reco
         .map(|item| item_record(board, item))
         .collect();
     if items.len() > FOLLOWING {
-        records.push(desk::more(items.len() - FOLLOWING, MORE_ITEMS));
+        records.push(budget::more(items.len() - FOLLOWING, MORE_ITEMS));
     }
     records
 }

@@ -124,7 +124,13 @@ struct Head {
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct Artifact {
     pub sources: BTreeSet<String>,
-    groups: BTreeMap<(EntryKind, String), Vec<Entry>>,
+    groups: BTreeMap<(EntryKind, String), Group>,
+}
+
+/// What is said on one subject.
+#[derive(Debug, Clone, Default, PartialEq)]
+struct Group {
+    by_verdict: BTreeMap<[String; 4], Entry>,
     resolutions: Vec<Resolution>,
 }
 
@@ -133,58 +139,59 @@ fn to_yaml(value: &impl Serialize) -> Result<String> {
 }
 
 impl Artifact {
+    fn group_of(&mut self, entry: &Entry) -> &mut Group {
+        self.groups.entry((entry.kind, entry.key())).or_default()
+    }
+
     /// Adds an entry, united with the one that says the same.
     pub fn add(&mut self, entry: Entry) {
-        let group = self.groups.entry((entry.kind, entry.key())).or_default();
-        match group
-            .iter_mut()
-            .find(|known| known.verdict() == entry.verdict())
-        {
-            Some(known) => known.absorb(entry),
-            None => group.push(entry),
-        }
-        group.sort_by_cached_key(Entry::verdict);
-        for entry in group {
-            let origins = entry.sources.iter().chain(&entry.derived_from);
-            entry.count = origins
-                .map(|origin| &origin.source)
-                .collect::<BTreeSet<_>>()
-                .len();
-        }
+        let slot = self.group_of(&entry).by_verdict.entry(entry.verdict());
+        let known = slot
+            .and_modify(|known| known.absorb(entry.clone()))
+            .or_insert(entry);
+        let origins = known.sources.iter().chain(&known.derived_from);
+        known.count = origins
+            .map(|origin| &origin.source)
+            .collect::<BTreeSet<_>>()
+            .len();
     }
 
     pub fn merge(&mut self, other: Self) {
         self.sources.extend(other.sources);
-        other
-            .groups
-            .into_values()
-            .flatten()
-            .for_each(|entry| self.add(entry));
-        other
-            .resolutions
-            .into_iter()
-            .for_each(|resolution| self.settle(resolution));
+        for group in other.groups.into_values() {
+            group
+                .by_verdict
+                .into_values()
+                .for_each(|entry| self.add(entry));
+            group
+                .resolutions
+                .into_iter()
+                .for_each(|resolution| self.settle(resolution));
+        }
     }
 
     fn settle(&mut self, resolution: Resolution) {
-        if !self.resolutions.contains(&resolution) {
-            self.add(resolution.winner.clone());
-            self.resolutions.push(resolution);
-            self.resolutions
-                .sort_by_cached_key(|r| (r.winner.kind, r.winner.key()));
+        let winner = resolution.winner.clone();
+        let settled = &mut self.group_of(&winner).resolutions;
+        if !settled.contains(&resolution) {
+            settled.push(resolution);
+            self.add(winner);
         }
     }
 
     /// The entries of each key, less those that lost a resolution. Several are a conflict.
     pub fn groups(&self) -> impl Iterator<Item = Vec<&Entry>> {
-        self.groups.iter().map(|((_, key), group)| {
-            let settled = || self.resolutions.iter().filter(|r| r.winner.key() == *key);
-            let stands = |entry: &&Entry| {
-                let is_it = |other: &Entry| other.verdict() == entry.verdict();
-                settled().any(|r| is_it(&r.winner))
-                    || !settled().any(|r| r.losers.iter().any(is_it))
-            };
-            group.iter().filter(stands).collect()
+        self.groups.values().map(|group| {
+            let losers = group.resolutions.iter().flat_map(|settled| &settled.losers);
+            let mut lost: BTreeSet<_> = losers.map(Entry::verdict).collect();
+            for settled in &group.resolutions {
+                lost.remove(&settled.winner.verdict());
+            }
+            let standing = group
+                .by_verdict
+                .iter()
+                .filter(|(verdict, _)| !lost.contains(*verdict));
+            standing.map(|(_, entry)| entry).collect()
         })
     }
 
@@ -265,7 +272,7 @@ impl Artifact {
                 to_yaml(entry)?
             );
         }
-        for resolution in &self.resolutions {
+        for resolution in self.groups.values().flat_map(|group| &group.resolutions) {
             let (kind, key) = (resolution.winner.kind.name(), resolution.winner.key());
             text += &format!("\n## resolution {kind} {key}\n{}", to_yaml(resolution)?);
         }
@@ -274,94 +281,4 @@ impl Artifact {
 }
 
 #[cfg(test)]
-mod tests {
-    use super::*;
-
-    fn decision(source: &str, choice: &str) -> Artifact {
-        let text = format!(
-            "---\nschema: v1\nkind: knowledge\nsources: [{source}]\n---\n\n## adr 0\nquestion: Which size?\n\
-             decision: \"{choice}\"\ncount: 9\nsources:\n    - source: {source}\n      dir: \"\"\n"
-        );
-        Artifact::parse("k.md", &text).unwrap()
-    }
-
-    fn choices(artifact: &Artifact) -> Vec<(&str, usize)> {
-        let entries = artifact.groups().flatten();
-        entries
-            .map(|entry| (entry.decision.as_str(), entry.count))
-            .collect()
-    }
-
-    #[test]
-    fn equal_entries_unite_and_disagreeing_ones_stay_apart() {
-        let mut all = decision("a", "128");
-        all.merge(decision("b", "256"));
-        all.merge(decision("c", "128"));
-        assert_eq!(choices(&all), [("128", 2), ("256", 1)]);
-        let settled = all.render().unwrap()
-            + "\n## resolution adr 0\nwinner: {question: \"Which size?\", decision: \"256\"}\nlosers: [{decision: \"128\"}]\n";
-        let mut settled = Artifact::parse("k.md", &settled).unwrap();
-        settled.merge(all);
-        assert_eq!(choices(&settled), [("256", 1)]);
-    }
-
-    #[test]
-    fn mistakes_name_their_line() {
-        let head = "---\nschema: v1\nkind: knowledge\n---\n";
-        let subject = |text: String| Artifact::parse("k.md", &text).unwrap_err().subject;
-        assert_eq!(subject(format!("{head}\n## recipe 0\n")), "k.md:6");
-        assert_eq!(
-            subject(format!("{head}## rule 0\ntext: x\ncount: many\n")),
-            "k.md:7"
-        );
-        assert_eq!(subject("---\nschema: v1\n---\n".into()), "k.md");
-    }
-
-    #[test]
-    fn any_text_comes_back_and_any_damage_is_survived() {
-        const PIECES: [&str; 16] = [
-            "\n",
-            "\n\n",
-            "\r\n",
-            " ",
-            "## rule 0",
-            "---",
-            "text: x",
-            "\"",
-            "'",
-            "#",
-            "null",
-            "- ",
-            "é",
-            "\t",
-            "128",
-            "a long run of plain words that a writer may want to fold over several lines",
-        ];
-        let mut random = fastrand::Rng::with_seed(3);
-        for _ in 0..300 {
-            let mut noise = || -> String {
-                (0..random.usize(..7))
-                    .map(|_| PIECES[random.usize(..16)])
-                    .collect()
-            };
-            let mut artifact = Artifact::default();
-            artifact.add(Entry {
-                kind: EntryKind::Adr,
-                question: format!("{}?{}", noise(), noise()),
-                decision: noise(),
-                options: vec![noise()],
-                ..Entry::default()
-            });
-            let mut text = artifact.render().unwrap();
-            assert_eq!(Artifact::parse("k.md", &text).unwrap(), artifact, "{text}");
-            let damage = noise();
-            text.insert_str(
-                text.floor_char_boundary(random.usize(..text.len())),
-                &damage,
-            );
-            if let Err(error) = Artifact::parse("k.md", &text) {
-                assert!(error.subject.starts_with("k.md"), "{error}");
-            }
-        }
-    }
-}
+mod tests;

@@ -2,6 +2,7 @@
 
 mod artifact;
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -140,7 +141,8 @@ impl Ledger {
                 .or_default()
                 .push(decision_entry(&adr));
         }
-        let mut applied = Applied::default();
+        let (mut applied, mut new_rules) = (Applied::default(), Vec::new());
+        let mut new_prose: BTreeMap<&str, Vec<String>> = BTreeMap::new();
         for group in artifact.groups() {
             let [entry] = group[..] else {
                 self.warn(conflict(
@@ -152,7 +154,7 @@ impl Ledger {
             let dir = self.place_for(entry);
             match entry.kind {
                 EntryKind::Rule if sentences.insert(one_line(&entry.text)) => {
-                    applied.rules.extend(self.adopt_rule(entry, dir, counter)?);
+                    new_rules.extend(self.adoptable_rule(entry, dir));
                 }
                 EntryKind::Rule => {}
                 EntryKind::Adr => {
@@ -162,15 +164,15 @@ impl Ledger {
                         .extend(self.adopt_decision(entry, dir, here)?);
                 }
                 EntryKind::Intent => {
-                    for text in paragraphs(&entry.prose)
-                        .iter()
-                        .filter(|text| !prose.contains(&one_line(text)))
-                    {
-                        applied.paragraphs +=
-                            usize::from(rules::append_intent_prose(&mut self.tx, dir, text)?);
-                    }
+                    let mut paragraphs = paragraphs(&entry.prose);
+                    paragraphs.retain(|text| !prose.contains(&one_line(text)));
+                    new_prose.entry(dir).or_default().extend(paragraphs);
                 }
             }
+        }
+        applied.rules = rules::add_all(&mut self.tx, new_rules, counter)?;
+        for (dir, paragraphs) in new_prose {
+            applied.paragraphs += rules::append_intent_prose(&mut self.tx, dir, &paragraphs)?;
         }
         Ok(applied)
     }
@@ -182,28 +184,22 @@ impl Ledger {
             .unwrap_or_default()
     }
 
-    fn adopt_rule(
-        &mut self,
-        entry: &Entry,
-        dir: &str,
-        counter: rules::Counter,
-    ) -> Result<Option<String>> {
+    fn adoptable_rule<'e>(&mut self, entry: &'e Entry, dir: &'e str) -> Option<NewRule<'e>> {
         if let Some(flaw) = rules::lint::sentence(&entry.text)
             .into_iter()
             .find(rules::lint::Flaw::is_error)
         {
             let remedy = format!("this rule was not added: {}", entry.text);
             self.warn(Error::refusal(flaw.code, flaw.message, remedy).about(entry.key()));
-            return Ok(None);
+            return None;
         }
-        let rule = NewRule {
+        Some(NewRule {
             dir,
             stem: STEM,
             text: &entry.text,
             rationale: &entry.rationale,
             ..NewRule::default()
-        };
-        rules::add(&mut self.tx, rule, counter).map(Some)
+        })
     }
 
     fn adopt_decision(
