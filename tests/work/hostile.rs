@@ -43,10 +43,7 @@ fn yaml_that_explodes_or_nests_without_end_is_refused() {
         for yaml in [&many_values, &many_bytes, &deep_flow, &deep_block] {
             let project = Project::new("");
             project.write(path, [before, yaml, after].concat());
-            let run = project
-                .run(call)
-                .says(&format!("{path}:"))
-                .says("aliases or nesting");
+            let run = project.run(call).says(&format!("{path}:")).says("limit");
             assert!(run.stdout.len() + run.stderr.len() < 500, "{run:?}");
         }
     }

@@ -9,6 +9,7 @@ mod exchange;
 mod fuzz;
 mod hostile;
 mod items;
+mod manual;
 mod memory;
 mod packs;
 mod walkthrough;

@@ -9,7 +9,7 @@ use std::path::PathBuf;
 use clap::{Arg, ArgMatches, Command, ValueHint, value_parser};
 use serde_json::{Map, Value};
 
-use super::{Cli, editor, write_stdout};
+use super::{Cli, pictures, write_stdout};
 use crate::error::{IoContext, Result};
 use crate::tools::{Answer, Record, Severity, contracts};
 use crate::workspace::Workspace;
@@ -93,8 +93,8 @@ fn impact(cli: &Cli, matches: &ArgMatches) -> Result<u8> {
     let arguments = Map::from_iter(arguments.map(|(name, value)| (name.to_owned(), value)));
     let answer = cli.run_tool("get", &arguments);
     match text(matches, "format") {
-        Some(format) if editor::is_picture(format) => {
-            return editor::draw(cli, format, &arguments, &answer);
+        Some(format) if pictures::is_picture(format) => {
+            return pictures::draw(cli, format, &arguments, &answer);
         }
         // A refusal must not end up as a pull request's comment.
         Some("markdown") if answer.is_failure() => eprintln!("{answer}"),

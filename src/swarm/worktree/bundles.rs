@@ -126,10 +126,6 @@ impl Worktree {
         disk::replace_file(&self.record_file("bundles"), &bitcode::encode(kept))
     }
 
-    fn main_bundles(&self, contexts: Contexts) -> Result<Bundles> {
-        Bundles::read(&Snapshot::open(&self.main, &contexts(&self.main)?)?)
-    }
-
     /// The worktree's files as they are now.
     pub(super) fn own_bundles(&self, kept: &Kept, contexts: Contexts) -> Result<Bundles> {
         let dirs = [contexts(&self.root())?, kept.base.dirs()].concat();
@@ -137,8 +133,9 @@ impl Worktree {
     }
 
     pub(super) fn receive_bundles(&self, contexts: Contexts) -> Result<()> {
-        let base = self.main_bundles(contexts)?;
-        base.install(&self.root(), &contexts(&self.main)?)?;
+        let dirs = contexts(&self.main)?;
+        let base = Bundles::read(&Snapshot::open(&self.main, &dirs)?)?;
+        base.install(&self.root(), &dirs)?;
         self.keep(&Kept { base, parked: None })
     }
 
@@ -172,7 +169,8 @@ impl Worktree {
             base: earlier,
             parked,
         } = self.kept()?;
-        let (parked, base) = (parked.unwrap_or_default(), self.main_bundles(contexts)?);
+        let parked = parked.unwrap_or_default();
+        let base = Bundles::read(&Snapshot::open(&self.main, &contexts(&self.main)?)?)?;
         let dirs = [parked.dirs(), earlier.dirs(), base.dirs()].concat();
         base.install(&self.root(), &dirs)?;
         let mut tx = Transaction::begin(&self.root(), &dirs)?;

@@ -4,7 +4,7 @@ use rustc_hash::FxHashSet;
 
 use super::drift::failing;
 use crate::error::Result;
-use crate::graph::{Direction, NodeKind, Symbol};
+use crate::graph::{Direction, Graph, NodeKind, Symbol};
 use crate::rules::changes::{Changes, Deleted};
 use crate::rules::classify;
 use crate::tools::{Answer, Call, Reach, Record, code};
@@ -69,17 +69,10 @@ pub(super) fn answer(call: &Call, revision: &str) -> Result<Answer> {
     answer.section("deleted", deleted);
     answer.section("drift", drift(call, &changes));
 
-    let (tests, total) = graph.tests_reaching(&targets, MAX_TESTS);
+    let tests = tests(graph, &targets);
     let (radius, mut reach) = radius(call, targets, &answer.records)?;
     answer.section("impact", radius);
-    answer.section(
-        "tests",
-        tests
-            .iter()
-            .map(code::node_record)
-            .chain(more(total, tests.len(), "tests"))
-            .collect(),
-    );
+    answer.section("tests", tests);
     reach.paths = changes.files.keys().cloned().collect();
     reach.diff = Some(revision.to_owned());
     let mut contracts = call.follow(&reach);
@@ -138,6 +131,21 @@ fn radius(call: &Call, targets: Vec<Symbol>, listed: &[Record]) -> Result<(Vec<R
     let mut seen: FxHashSet<Record> = listed.iter().cloned().collect();
     records.retain(|record| seen.insert(record.clone()));
     Ok((records, impact.reach))
+}
+
+fn tests(graph: &Graph, targets: &[Symbol]) -> Vec<Record> {
+    let tests = graph.tests_of(targets);
+    let shown = graph.symbols(tests.found.iter().copied().take(MAX_TESTS));
+    let early = "the search for tests ended early, so more may reach the change";
+    let cuts = [
+        more(tests.found.len(), MAX_TESTS, "tests"),
+        (!tests.is_complete).then(|| Record::warning("CUT", "", early)),
+    ];
+    shown
+        .iter()
+        .map(code::node_record)
+        .chain(cuts.into_iter().flatten())
+        .collect()
 }
 
 fn more(total: usize, shown: usize, what: &str) -> Option<Record> {

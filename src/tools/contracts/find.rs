@@ -58,11 +58,7 @@ pub(super) fn matches(call: &Call, search: &Search) -> Result<Vec<Record>> {
     }
     let rules = match Rules::load(&call.files()?) {
         Err(error) if is_general => {
-            return Ok(vec![Record::warning(
-                error.code,
-                &error.subject,
-                error.message(),
-            )]);
+            return Ok(vec![Record::warning_of(&error)]);
         }
         rules => rules?,
     };

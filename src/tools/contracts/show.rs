@@ -6,7 +6,7 @@ use super::{anchor_record, drift, rule_record};
 use crate::error::Result;
 use crate::rules::{self, Prose, Rule, Rules, id, lint};
 use crate::tools::documents::Documents;
-use crate::tools::lifecycle::Lifecycle;
+use crate::tools::lifecycle::{Lifecycle, desk};
 use crate::tools::{Answer, Call, Detail, Reach, Record, Topic};
 use crate::workspace::files::Snapshot;
 use crate::workspace::paths::{self, shown};
@@ -20,6 +20,9 @@ pub(super) fn is_rule(call: &Call, given: &str) -> Result<bool> {
     let Some((stem, _)) = id::split(&upper) else {
         return Ok(false);
     };
+    if call.detail() != Detail::None {
+        desk::will_need_graph(call)?;
+    }
     let files = call.files()?;
     let (rules, broken) = lint::load_readable(&files);
     if rules.get(&upper).is_some() {
@@ -52,14 +55,9 @@ fn retirement(files: &Snapshot, id: &str) -> Result<Option<Record>> {
 
 /// The answer for a rule ID that names nothing.
 pub(super) fn not_found(files: &Snapshot, rules: &Rules, id: &str) -> Result<Answer> {
-    let nearest = rules.nearest(id);
-    let records = [Record::NotFound {
-        id: id.into(),
-        nearest,
-    }]
-    .into_iter()
-    .chain(retirement(files, id)?);
-    Ok(records.collect::<Answer>().failed_if(true))
+    let mut answer = Answer::not_found(id, rules.nearest(id));
+    answer.extend(retirement(files, id)?);
+    Ok(answer)
 }
 
 /// A rule with its rationale, its anchors and how they have fared.
@@ -128,11 +126,7 @@ pub(super) fn section(call: &Call, id: &str) -> Result<Answer> {
     if answer.records.is_empty() {
         let wanted = format!("{SECTION_PREFIX}{}#{name}", shown(&dir));
         let nearest = text::nearest(&wanted, rules.prose().map(Prose::id));
-        return Ok(Answer::from(Record::NotFound {
-            id: id.into(),
-            nearest,
-        })
-        .failed_if(true));
+        return Ok(Answer::not_found(id, nearest));
     }
     Ok(answer)
 }

@@ -152,11 +152,7 @@ fn link_record(card: &Card, target: &str, line: usize) -> Record {
 }
 
 fn not_found(plan: &Plan, handle: &str) -> Answer {
-    Answer::from(Record::NotFound {
-        id: handle.into(),
-        nearest: plan.nearest(handle),
-    })
-    .failed_if(true)
+    Answer::not_found(handle, plan.nearest(handle))
 }
 
 fn findings<'a>(call: &Call, plan: &Plan, cards: impl Iterator<Item = &'a Card>) -> Result<Answer> {

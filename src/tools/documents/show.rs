@@ -52,10 +52,7 @@ fn whole(card: &Card) -> Vec<Record> {
         card.text.lines().count(),
         String::new(),
     );
-    let fault = card
-        .broken
-        .iter()
-        .map(|error| Record::warning(error.code, &error.subject, error.message()));
+    let fault = card.broken.iter().map(Record::warning_of);
     [node]
         .into_iter()
         .chain(Record::lines(card.text.trim_start_matches('\u{feff}')))

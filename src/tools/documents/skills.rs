@@ -78,12 +78,8 @@ pub(super) fn show(call: &Call, name: &str) -> Result<Answer> {
             .library
             .iter()
             .map(|skill| format!("{PREFIX}{}", skill.name));
-        let nearest = nearest(&format!("{PREFIX}{name}"), known);
-        return Ok(Answer::from(Record::NotFound {
-            id: format!("{PREFIX}{name}"),
-            nearest,
-        })
-        .failed_if(true));
+        let id = format!("{PREFIX}{name}");
+        return Ok(Answer::not_found(&id, nearest(&id, known)));
     };
     let body = Record::lines(&skill.body).filter(|_| call.detail() != Detail::None);
     Ok([shelf.record(skill)].into_iter().chain(body).collect())
@@ -160,7 +156,7 @@ pub(super) fn warnings(call: &Call, path: &str) -> Result<Vec<Record>> {
         .chain(&library.unreadable);
     let mut records: Vec<Record> = broken
         .filter(|error| is_within(&error.subject, path))
-        .map(desk::warning)
+        .map(Record::warning_of)
         .collect();
     let pinned = settings
         .pin

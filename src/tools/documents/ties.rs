@@ -131,7 +131,7 @@ fn changed(call: &Call, plan: &Plan, revision: &str) -> Result<Vec<Record>> {
         Ok(None)
     };
     let synced = synced.unwrap_or_else(|error| {
-        records.push(Record::warning(error.code, &error.subject, error.message()));
+        records.push(Record::warning_of(&error));
         None
     });
     let base = synced

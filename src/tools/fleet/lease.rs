@@ -197,6 +197,9 @@ fn release(call: &Call, board: &Board, item: Option<&Item>) -> Result<Answer> {
 }
 
 fn run(call: &Call) -> Result<Answer> {
+    if call.args.list("paths").into_iter().any(target::is_node) {
+        desk::will_need_graph(call)?;
+    }
     let board = desk::board(call)?;
     let item = desk::named_item(call, &board)?;
     let op = call.args.require("op")?;

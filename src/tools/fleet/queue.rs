@@ -41,6 +41,7 @@ pub(super) fn take(
         lease_ttl: call.workspace().config().swarm.lease_ttl,
         scopes: &|item| lease::scopes_of(call, item),
     };
+    desk::will_need_graph(call)?;
     let mut ledger = desk::ledger(call)?;
     picker.sweep(ledger.board(), |item| {
         Worktree::of(&home.root, item).is_some_and(|open| !open.agent.is_empty())
@@ -65,7 +66,7 @@ pub(super) fn take(
             );
             let held = leases
                 .iter()
-                .map(|lease| desk::warning(&lease::conflict(board, lease)));
+                .map(|lease| Record::warning_of(&lease::conflict(board, lease)));
             return Ok(Err([Record::ok(idle)].into_iter().chain(held).collect()));
         }
     };
@@ -78,7 +79,7 @@ pub(super) fn take(
     report(call).record(&mut ledger, &item)?;
     let receipt = desk::commit(call, ledger)?;
     let mut records = lease::granted(call, &receipt.board, &coord, agent, &scopes)?;
-    records.extend(receipt.warnings.iter().map(desk::warning));
+    records.extend(receipt.warnings.iter().map(Record::warning_of));
     Ok(Ok(Taken {
         item,
         board: receipt.board,

@@ -243,7 +243,7 @@ impl View {
         let (board, ttl) = (&self.board, call.workspace().config().swarm.agent_ttl);
         let mut alerts: Vec<_> = view::alerts(board, &Dependencies::new(board))
             .iter()
-            .map(desk::warning)
+            .map(Record::warning_of)
             .collect();
         for (item, _) in schedule::stale_picks(board, self.coord.as_ref(), ttl)? {
             // The limit and not the age, so that the pages of a result still fit a second later.

@@ -219,7 +219,7 @@ pub(super) fn submit(call: &Call) -> Result<Answer> {
             if left_over.is_empty() {
                 // The work has landed, and a failure to tidy up must not hide that.
                 let closed = finish(&receipt.board, Some(worktree));
-                answer.extend(closed.unwrap_or_else(|error| Some(desk::warning(&error))));
+                answer.extend(closed.unwrap_or_else(|error| Some(Record::warning_of(&error))));
             } else {
                 let text = format!(
                     "it is kept, since {} changed after the commit; submit again, or abort with force=true",

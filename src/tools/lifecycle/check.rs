@@ -22,7 +22,7 @@ pub(super) fn upkeep(call: &Call, path: &str) -> Answer {
         .problems()
         .iter()
         .filter(|problem| is_within(&problem.subject, path));
-    let mut answer: Answer = problems.map(desk::warning).collect();
+    let mut answer: Answer = problems.map(Record::warning_of).collect();
     for backlog in backlogs(&board, path) {
         let record = |(reason, count): (&str, usize)| Record::Compaction {
             dir: backlog.dir.clone(),

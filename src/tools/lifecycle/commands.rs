@@ -1,6 +1,5 @@
 //! The `commands` tool: slash commands for coding agents, and a managed block in `AGENTS.md`.
 
-use super::desk;
 use super::prompts::{IMPLEMENT, WORKFLOW};
 use crate::error::{Error, Result};
 use crate::tools::{Access, Answer, Call, Param, Record, Tool};
@@ -164,7 +163,7 @@ fn stage(tx: &mut Transaction, path: &str, update: impl FnOnce(&str) -> Result<S
             if new == old { "unchanged" } else { "wrote" }
         )))
     };
-    attempt().unwrap_or_else(|error: Error| desk::warning(&error))
+    attempt().unwrap_or_else(|error: Error| Record::warning_of(&error))
 }
 
 fn generate(call: &Call) -> Result<Answer> {

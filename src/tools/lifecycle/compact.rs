@@ -34,7 +34,10 @@ fn run(call: &Call) -> Result<Answer> {
             summary("archived", "folded"),
         )
     } else {
-        let (board, warnings) = (ledger.board(), ledger.warnings().iter().map(desk::warning));
+        let (board, warnings) = (
+            ledger.board(),
+            ledger.warnings().iter().map(Record::warning_of),
+        );
         let still_done = |item: &Item| Item {
             state: State::Done,
             ..item.clone()

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::records::item_record;
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::tools::{Answer, Call, Record, fleet};
 use crate::work::{Board, Item, Ledger, Receipt};
 
@@ -14,6 +14,12 @@ pub fn at_home<T>(call: &Call, work: impl FnOnce(&Call) -> Result<T>) -> Result<
         Some(_) => work(&call.at(&fleet::site::home(call).root)?),
         None => work(call),
     }
+}
+
+/// Brings the index up to date ahead of the items. Its walk of the tree then serves both, and
+/// nobody waits for the lock during a first index.
+pub fn will_need_graph(call: &Call) -> Result<()> {
+    call.graph().map(drop)
 }
 
 /// The items as they are now.
@@ -48,12 +54,8 @@ pub fn outcome(receipt: &Receipt, ids: impl IntoIterator<Item = impl AsRef<str>>
     for adr in escalations.filter_map(|event| board.item(event.text("note"))) {
         answer.extend([item_record(board, &adr), super::decide::need(board, &adr)]);
     }
-    answer.extend(receipt.warnings.iter().map(warning));
+    answer.extend(receipt.warnings.iter().map(Record::warning_of));
     answer
-}
-
-pub fn warning(error: &Error) -> Record {
-    Record::warning(error.code, &error.subject, error.message())
 }
 
 /// The whole IDs that the list argument `name` names.

@@ -79,8 +79,7 @@ fn run(call: &Call) -> Result<Answer> {
         .map(|_| contracts::context_folder(call))
         .transpose()?;
     if !targets.is_empty() {
-        // A first index can take a while, and nobody should wait for the lock meanwhile.
-        call.graph()?;
+        desk::will_need_graph(call)?;
     }
     let mut ledger = desk::ledger(call)?;
     let dir = named_dir.unwrap_or_else(|| shared_context(&ledger, &targets));

@@ -27,7 +27,7 @@ pub(super) fn matches(call: &Call, search: &Search) -> Result<Vec<Record>> {
         return Ok(Vec::new());
     }
     let board = match desk::board(call) {
-        Err(error) if is_shared => return Ok(vec![desk::warning(&error)]),
+        Err(error) if is_shared => return Ok(vec![Record::warning_of(&error)]),
         board => board?,
     };
 

@@ -50,8 +50,10 @@ fn is_bound(rules: &Rules, symbols: &[Symbol]) -> bool {
 
 /// What the code that goes by `name` lacks.
 fn gaps_of(call: &Call, rules: &Rules, name: &str, symbols: &[Symbol]) -> Result<Vec<Record>> {
-    let is_tested = symbols.iter().any(|symbol| symbol.is_test)
-        || call.graph()?.tests_reaching(symbols, 0).1 > 0;
+    let tests = call.graph()?.tests_of(symbols);
+    let may_be_tested = symbols.iter().any(|symbol| symbol.is_test)
+        || !tests.found.is_empty()
+        || !tests.is_complete;
     let mut gaps = Vec::new();
     if !symbols.is_empty() && !is_bound(rules, symbols) {
         gaps.push(gap(
@@ -60,7 +62,7 @@ fn gaps_of(call: &Call, rules: &Rules, name: &str, symbols: &[Symbol]) -> Result
             "no rule binds it; add one with `rule op=add applies=…`",
         ));
     }
-    if !symbols.is_empty() && !is_tested {
+    if !symbols.is_empty() && !may_be_tested {
         gaps.push(gap("notest", name, "no test reaches it"));
     }
     Ok(gaps)
@@ -151,6 +153,7 @@ fn content_hash(item: &Item) -> String {
 }
 
 fn run(call: &Call) -> Result<Answer> {
+    desk::will_need_graph(call)?;
     let board = desk::board(call)?;
     let item = board.resolve(call.args.require("id")?)?;
     let gaps = [target_gaps(call, &item)?, thin_briefs(&board, &item)].concat();

@@ -98,7 +98,7 @@ fn deliver(call: &Call, artifact: &Artifact) -> Result<Answer> {
     };
     let conflicts = artifact.groups().filter(|group| group.len() > 1);
     answer.extend(conflicts.map(|group| {
-        desk::warning(&knowledge::conflict(
+        Record::warning_of(&knowledge::conflict(
             &group,
             "all are kept: delete those that lose",
         ))

@@ -120,11 +120,7 @@ pub(super) fn items(call: &Call, ids: &[&str]) -> Result<Answer> {
                     .into_iter()
                     .map(str::to_owned)
                     .collect();
-                Answer::from(Record::NotFound {
-                    id: given.to_owned(),
-                    nearest,
-                })
-                .failed_if(true)
+                Answer::not_found(given, nearest)
             }
         });
     }

@@ -58,7 +58,9 @@ fn run(call: &Call) -> Result<Answer> {
     if op == "propose" {
         return skills::propose(call);
     }
-    let mut tx = call.transaction()?;
+    call.require_writable()?;
+    // Cards lie in no context, so the tree is not searched for any.
+    let mut tx = Transaction::begin(call.workspace().root(), &[])?;
     tx.allow(FOLDER);
     let before = Plan::load(&tx);
     let answer = match op {
