@@ -3,6 +3,7 @@
 pub mod border;
 mod extract;
 mod facts;
+mod limits;
 mod parse;
 mod prepare;
 mod scan;

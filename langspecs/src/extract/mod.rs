@@ -17,6 +17,7 @@ mod variables;
 mod walker;
 
 use crate::facts::{DefFlags, DefId, DefKind, Facts, FactsBuilder, Sym};
+use crate::limits::{self, TooMuchCode};
 use crate::parse;
 use crate::prepare::{Abridged, Prepared, prepare, says_generated};
 use crate::{LanguageId, Languages, scan};
@@ -37,9 +38,9 @@ impl Languages {
         if memchr::memchr(0, &source[..source.len().min(BINARY_PROBE)]).is_some() {
             return None;
         }
-        let mut facts = FactsBuilder::new(source, self.detect(path, source)?);
-        self.read(0..source.len(), DefId::FILE, &mut facts);
-        Some(facts.finish())
+        let language = self.detect(path, source)?;
+        let facts = self.read_file(source, language);
+        Some(facts.unwrap_or_else(|TooMuchCode| refused(source, language)))
     }
 
     /// Parses the untouched bytes with the stock grammar and the system allocator, as a yardstick.
@@ -49,19 +50,34 @@ impl Languages {
         }
     }
 
-    fn read(&self, range: Range<usize>, scope: DefId, facts: &mut FactsBuilder) {
+    fn read_file(&self, source: &[u8], language: LanguageId) -> Result<Facts, TooMuchCode> {
+        (source.len() <= limits::MOST_BYTES).ok_or(TooMuchCode)?;
+        let mut facts = FactsBuilder::new(source, language);
+        self.read(0..source.len(), DefId::FILE, &mut facts)?;
+        limits::check_facts(&facts.facts)?;
+        Ok(facts.finish())
+    }
+
+    fn read(
+        &self,
+        range: Range<usize>,
+        scope: DefId,
+        facts: &mut FactsBuilder,
+    ) -> Result<(), TooMuchCode> {
         let language = self.get(facts.language);
         let Ok(reading) = language.reading() else {
-            return facts.unread(range);
+            facts.unread(range);
+            return Ok(());
         };
         if let Some(spec) = &reading.scan {
+            limits::check_text(facts.source)?;
             scan::scan(spec, facts);
         }
         let Some(syntax) = &reading.syntax else {
-            return;
+            return Ok(());
         };
         let prepared = match &reading.prepare {
-            Some(spec) => prepare(spec, range, scope, facts),
+            Some(spec) => prepare(spec, range, scope, facts)?,
             None => {
                 facts.facts.generated |= looks_generated(&facts.source[range.clone()]);
                 let mut untouched = Prepared::default();
@@ -69,9 +85,12 @@ impl Languages {
                 untouched
             }
         };
-        let other = |name: &Option<String>| self.named(name.as_deref()?);
-        if let Some(inner) = other(&language.embeds).filter(|_| scope == DefId::FILE) {
-            self.read_embedded(&prepared.embedded, inner, facts);
+        limits::check_text(&prepared.text)?;
+        limits::check_facts(&facts.facts)?;
+        if scope == DefId::FILE
+            && let Some(inner) = language.embeds.as_deref().and_then(|name| self.named(name))
+        {
+            self.read_embedded(&prepared.embedded, inner, facts)?;
         }
         let mut abridged = Abridged::default();
         let mut state = FileState::new(scope);
@@ -94,12 +113,18 @@ impl Languages {
             }
         }
         prepared.finish(facts);
+        Ok(())
     }
 
     /// All the embedded code of a file shares one scope.
-    fn read_embedded(&self, ranges: &[Range<usize>], inner: LanguageId, facts: &mut FactsBuilder) {
+    fn read_embedded(
+        &self,
+        ranges: &[Range<usize>],
+        inner: LanguageId,
+        facts: &mut FactsBuilder,
+    ) -> Result<(), TooMuchCode> {
         let (Some(first), Some(last)) = (ranges.first(), ranges.last()) else {
-            return;
+            return Ok(());
         };
         let outer = std::mem::replace(&mut facts.language, inner);
         let scope = facts.define(
@@ -111,10 +136,22 @@ impl Languages {
         );
         facts.def_mut(scope).flags = DefFlags::HIDDEN;
         for range in ranges {
-            self.read(range.clone(), scope, facts);
+            self.read(range.clone(), scope, facts)?;
         }
         facts.language = outer;
+        Ok(())
     }
+}
+
+/// The facts of a file of which no line was read.
+fn refused(source: &[u8], language: LanguageId) -> Facts {
+    let breaks = memchr::memchr_iter(b'\n', &source[..source.len() - 1]).count();
+    let last_line = u32::try_from(breaks + 1).unwrap_or(u32::MAX);
+    let mut builder = FactsBuilder::new(b"", language);
+    builder.def_mut(DefId::FILE).last_line = last_line;
+    builder.facts.unread.push((1, last_line));
+    builder.facts.hit_limit = true;
+    builder.finish()
 }
 
 /// Whether a file says near its top that a program wrote it, or is minified.

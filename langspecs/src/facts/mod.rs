@@ -33,7 +33,7 @@ pub struct Facts {
     pub branches: Vec<Branch>,
     /// First and last line of each stretch that could not be read.
     pub unread: Vec<(u32, u32)>,
-    /// The parse reached its work limit; `unread` says where.
+    /// The file has too much code, or a parse reached its work limit; `unread` says where.
     pub hit_limit: bool,
     /// The file says that a program wrote it.
     pub generated: bool,

@@ -2,6 +2,7 @@
 
 use super::spec::{Family, PrepareSpec};
 use super::token::{Flags, Kind, Output, Token};
+use crate::limits::{MOST_HELD_TOKENS, TooMuchCode};
 use crate::words::is_word_byte;
 use memchr::{memchr, memchr3, memmem};
 use std::ops::Range;
@@ -113,14 +114,17 @@ impl<'s> Lexer<'s> {
         &mut self,
         tokens: &mut Vec<Token>,
         stops: impl Fn(&Token) -> bool,
-    ) -> Option<Token> {
-        loop {
-            let token = self.next()?;
+    ) -> Result<Option<Token>, TooMuchCode> {
+        while let Some(token) = self.next() {
             if stops(&token) {
-                return Some(token);
+                return Ok(Some(token));
+            }
+            if tokens.len() >= MOST_HELD_TOKENS {
+                return Err(TooMuchCode);
             }
             tokens.push(token);
         }
+        Ok(None)
     }
 
     #[inline(always)]

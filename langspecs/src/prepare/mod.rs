@@ -23,6 +23,7 @@ pub(crate) use prepared::Prepared;
 pub(crate) use spec::PrepareSpec;
 
 use crate::facts::{DefId, FactsBuilder};
+use crate::limits::TooMuchCode;
 use memchr::memmem;
 use spec::Family;
 use std::ops::Range;
@@ -39,7 +40,7 @@ pub(crate) fn prepare(
     range: Range<usize>,
     scope: DefId,
     facts: &mut FactsBuilder,
-) -> Prepared {
+) -> Result<Prepared, TooMuchCode> {
     let uncommented = (scope != DefId::FILE).then(|| uncomment(facts.source, range.clone()));
     let source = uncommented.as_deref().unwrap_or(facts.source);
     let mut prepared = Prepared::default();
@@ -47,7 +48,7 @@ pub(crate) fn prepare(
     if scope == DefId::FILE {
         let mut lexer = lexer::Lexer::new(spec, source, range.clone());
         lexer.keeps_comments = true;
-        let first = lexer.read_until(&mut Vec::new(), |_| true);
+        let first = lexer.read_until(&mut Vec::new(), |_| true)?;
         let header_end = first.map_or(range.end, |token| token.start as usize);
         facts.facts.generated |= says_generated(&source[range.start..header_end]);
         if spec.family == Family::C {
@@ -59,10 +60,10 @@ pub(crate) fn prepare(
         }
     }
     match spec.family {
-        Family::C => c::prepare(spec, source, range, scope, facts, &mut prepared),
-        Family::Go => go::prepare(spec, source, range, facts, &mut prepared),
+        Family::C => c::prepare(spec, source, range, scope, facts, &mut prepared)?,
+        Family::Go => go::prepare(spec, source, range, facts, &mut prepared)?,
     }
-    prepared
+    Ok(prepared)
 }
 
 pub(crate) fn says_generated(header: &[u8]) -> bool {

@@ -18,7 +18,7 @@ fn prepared(file: &str, source: &[u8]) -> (Prepared, Facts) {
         .as_ref()
         .unwrap();
     let mut builder = FactsBuilder::new(source, language);
-    let prepared = prepare(spec, 0..source.len(), DefId::FILE, &mut builder);
+    let prepared = prepare(spec, 0..source.len(), DefId::FILE, &mut builder).unwrap();
     prepared.finish(&mut builder);
     (prepared, builder.finish())
 }

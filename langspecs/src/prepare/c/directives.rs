@@ -2,6 +2,7 @@
 
 use super::branches::Branches;
 use crate::facts::{Branch, DefFlags, DefId, DefKind, FactsBuilder, ImportKind};
+use crate::limits::TooMuchCode;
 use crate::prepare::brackets::match_brackets;
 use crate::prepare::lexer::Lexer;
 use crate::prepare::sites::Scanner;
@@ -35,6 +36,8 @@ struct Condition {
     start: usize,
     /// Its entries in the facts' branches.
     branches: Vec<usize>,
+    /// The innermost entry around it.
+    outer: Option<u32>,
 }
 
 #[derive(Default)]
@@ -43,6 +46,8 @@ struct Conditions<'a> {
     /// The macro that the line before wanted undefined.
     asked: &'a [u8],
     in_assembler_macro: bool,
+    /// The innermost entry of the facts' branches around the line.
+    branch: Option<u32>,
 }
 
 impl Conditions<'_> {
@@ -57,7 +62,7 @@ impl Conditions<'_> {
 
 impl<'a> Directives<'a, '_> {
     /// Lexes a range, and gives the tokens that are no part of a preprocessor line.
-    pub fn read(&mut self, range: Range<usize>) -> Branches {
+    pub fn read(&mut self, range: Range<usize>) -> Result<Branches, TooMuchCode> {
         let mut branches = Branches::with_capacity(range.len() / 6);
         let mut lexer = Lexer::new(self.spec, self.source, range);
         let mut line = Vec::new();
@@ -66,7 +71,7 @@ impl<'a> Directives<'a, '_> {
             let count = branches.tokens.len();
             let stop = lexer.read_until(&mut branches.tokens, |token| {
                 matches!(token.kind, Kind::Hash | Kind::Dot) && token.flags.contains(Flags::LINE)
-            });
+            })?;
             if !conditions.is_code() {
                 branches.tokens.truncate(count);
             }
@@ -81,7 +86,7 @@ impl<'a> Directives<'a, '_> {
             }
             line.clear();
             lexer.one_line = true;
-            lexer.read_until(&mut line, |_| false);
+            lexer.read_until(&mut line, |_| false)?;
             lexer.one_line = false;
             let Some((keyword, rest)) = line.split_first_mut() else {
                 continue;
@@ -94,7 +99,7 @@ impl<'a> Directives<'a, '_> {
             }
         }
         branches.finish();
-        branches
+        Ok(branches)
     }
 
     /// Whether a dot starts `.macro` or, `inside` one, `.endm`.
@@ -138,6 +143,7 @@ impl<'a> Directives<'a, '_> {
                     rest: rest.min(outer),
                     start: hash.start as usize,
                     branches: Vec::new(),
+                    outer: conditions.branch,
                 });
             }
             b"else" | b"elif" | b"elifdef" | b"elifndef" => {
@@ -145,11 +151,15 @@ impl<'a> Directives<'a, '_> {
                 if let Some(open) = conditions.open.last_mut() {
                     let [first_line, line_number] = [open.start, hash.start as usize]
                         .map(|offset| self.facts.position(offset).line);
-                    open.branches.push(self.facts.facts.branches.len());
+
+                    let index = self.facts.facts.branches.len() as u32;
+                    open.branches.push(index as usize);
+                    conditions.branch = Some(index);
                     self.facts.facts.branches.push(Branch {
                         first_line,
                         line: line_number,
                         last_line: u32::MAX,
+                        outer: open.outer,
                     });
                     open.content = if self.is_never(line) {
                         Content::Nothing
@@ -160,14 +170,12 @@ impl<'a> Directives<'a, '_> {
             }
             b"endif" => {
                 branches.close();
-                for index in conditions
-                    .open
-                    .pop()
-                    .into_iter()
-                    .flat_map(|open| open.branches)
-                {
-                    self.facts.facts.branches[index].last_line =
-                        self.facts.position(hash.start as usize).line;
+                if let Some(open) = conditions.open.pop() {
+                    let last_line = self.facts.position(hash.start as usize).line;
+                    for index in open.branches {
+                        self.facts.facts.branches[index].last_line = last_line;
+                    }
+                    conditions.branch = open.outer;
                 }
             }
             _ if outer == Content::Nothing => {}

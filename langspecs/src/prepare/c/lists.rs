@@ -25,7 +25,7 @@ impl Editor<'_, '_> {
             let is_string = self.level(start..end).any(|at| self.is_named_string(at));
             if !is_string && !self.holds_name(start..end) {
                 self.omit(start..range.end.min(end + 1));
-            } else if !is_string && !needs_types && self.is_constant(start..end) {
+            } else if !is_string && !needs_types && self.is_constant(self.after_index(start)..end) {
                 self.set_aside(start..range.end.min(end + 1));
             } else {
                 if is_record && !matches!(self.kind(start), Kind::Dot | Kind::Square) {
@@ -39,6 +39,13 @@ impl Editor<'_, '_> {
         if kept_end > range.start && kept_end <= range.end {
             self.omit_one(kept_end - 1);
         }
+    }
+
+    /// Where the value of `[index] = value` starts, or of any other element.
+    fn after_index(&self, start: usize) -> usize {
+        let sign = self.skip(start);
+        let is_indexed = self.kind(start) == Kind::Square && self.kind(sign) == Kind::Assign;
+        if is_indexed { sign + 1 } else { start }
     }
 
     /// Whether a range names only locals, fields and what is spelled as a constant.

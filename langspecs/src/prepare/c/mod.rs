@@ -28,6 +28,7 @@ use super::sites::Scanner;
 use super::spec::PrepareSpec;
 use super::token::{Flags, Kind};
 use crate::facts::{DefId, FactsBuilder};
+use crate::limits::{MOST_HELD_TOKENS, TooMuchCode};
 use directives::Directives;
 pub(super) use lowering::raise;
 use noise::Remark;
@@ -36,6 +37,8 @@ use std::ops::Range;
 
 /// How often a file is read for branches that cannot follow one another.
 const MOST_READINGS: usize = 24;
+/// A file of millions of tokens is read less often.
+const MOST_REREAD_TOKENS: usize = 3 * MOST_HELD_TOKENS;
 
 pub(super) fn prepare(
     spec: &PrepareSpec,
@@ -44,19 +47,20 @@ pub(super) fn prepare(
     scope: DefId,
     facts: &mut FactsBuilder,
     prepared: &mut Prepared,
-) {
+) -> Result<(), TooMuchCode> {
     let mut directives = Directives {
         spec,
         source,
         scope,
         facts,
     };
-    let mut branches = directives.read(range);
+    let mut branches = directives.read(range)?;
+    let most_readings = MOST_READINGS.min(MOST_REREAD_TOKENS / branches.tokens.len().max(1));
     branches
-        .beyond(MOST_READINGS)
+        .beyond(most_readings)
         .for_each(|range| facts.unread(range));
     let first_loose = facts.facts.sites.len();
-    for number in 0..branches.readings.min(MOST_READINGS) {
+    for number in 0..branches.readings.min(most_readings) {
         let (mut tokens, fresh) = branches.reading(number);
         let remarks = noise::remove(spec, source, &mut tokens);
         let reading = Reading {
@@ -70,6 +74,7 @@ pub(super) fn prepare(
     }
     prepared.is_lowered = spec.lowers();
     prepared.loose_sites = first_loose..facts.facts.sites.len();
+    Ok(())
 }
 
 /// Where a declaration stands.

@@ -291,8 +291,7 @@ impl Editor<'_, '_> {
                 self.tokens[sign].kind = Kind::Colon;
                 self.declare_bound(at..sign);
             } else if declares {
-                self.omit_one(end);
-                self.local(at..end, true, end, &mut scope);
+                self.head_declaration(at..end, is_catch, &mut scope);
             } else if is_catch {
                 self.set_aside(at..end + 1);
             } else {
@@ -304,6 +303,21 @@ impl Editor<'_, '_> {
             heads.push(scope);
         }
         inside.end + 1
+    }
+
+    /// The token after the declaration, even a parenthesis, becomes its semicolon.
+    fn head_declaration(&mut self, range: Range<usize>, is_caught: bool, scope: &mut Scope) {
+        let end = range.end;
+        self.tokens[end].kind = Kind::Semicolon;
+        self.set(end, Output::Semicolon);
+        if is_caught
+            && matches!(self.before(end - 1), Kind::Name | Kind::Greater)
+            && self.spec.syntax.classes
+        {
+            // Without a value it would seem to be constructed here.
+            self.insert(end, Insert::After("=0"));
+        }
+        self.local(range, true, end + 1, scope);
     }
 
     /// The colon or `in` of `for (element : range)`.

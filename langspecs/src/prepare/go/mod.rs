@@ -12,6 +12,7 @@ use super::prepared::Prepared;
 use super::spec::PrepareSpec;
 use super::token::Kind;
 use crate::facts::{DefId, FactsBuilder};
+use crate::limits::TooMuchCode;
 use std::ops::Range;
 
 pub(super) fn prepare(
@@ -20,10 +21,10 @@ pub(super) fn prepare(
     range: Range<usize>,
     facts: &mut FactsBuilder,
     prepared: &mut Prepared,
-) {
+) -> Result<(), TooMuchCode> {
     let mut tokens = Vec::with_capacity(range.len() / 4);
     let mut lexer = Lexer::new(spec, source, range);
-    lexer.read_until(&mut tokens, |_| false);
+    lexer.read_until(&mut tokens, |_| false)?;
     let first_loose = facts.facts.sites.len();
     let mut editor = Editor::new(spec, source, tokens, DefId::FILE, facts, Go);
     let header_end = editor
@@ -54,6 +55,7 @@ pub(super) fn prepare(
     comments.read_until(usize::MAX, editor.facts, prepared);
     prepared.repeats = editor.repeats.pairs;
     prepared.loose_sites = first_loose..editor.facts.facts.sites.len();
+    Ok(())
 }
 
 /// Go needs no state of its own.
