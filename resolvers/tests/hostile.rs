@@ -128,6 +128,17 @@ fn cycles_and_long_chains_end() {
     assert_binds_after("cycle.go", go.into());
 }
 
+#[test]
+fn nothing_binds_to_the_blank_identifier_of_go() {
+    let languages = Languages::load(&Overlay::default()).unwrap();
+    let source =
+        "package p\nfunc _() {}\ntype _ int\nvar _ = after\nvar v = _\nfunc after(x _) { _() }\n";
+    assert_eq!(
+        bound_names(&languages, &[("a.go".into(), source.into())]),
+        ["after"]
+    );
+}
+
 /// `FUZZ_ROUNDS` asks for a longer run.
 #[test]
 fn damaged_trees_still_link() {

@@ -16,14 +16,23 @@ impl Walker<'_, '_> {
         if rule.receiver.matches(self.tree, node) {
             hint = owned_by(Access::Dot, self.operand(&rule.receiver, node));
         }
+        let first_site = self.out.facts.sites.len();
         let mut callee = self.visit_at(&rule.callee, node, hint);
         if rule.generics.matches(self.tree, node) {
             callee = self.instance(callee, &rule.generics, node);
         }
+        let callee_sites = first_site..self.out.facts.sites.len();
         let element = self.iterated_element(callee.term);
         let outer = std::mem::replace(&mut self.state.context.element, element);
         let call = self.call(callee, &rule.arguments.all(self.tree, node));
         self.state.context.element = outer;
+        if rule.constructs
+            && let Term::Call(_, arguments) = self.out.facts.term(call)
+            && let Term::Instance(_, types) = self.out.facts.term(callee.term)
+            && let [ty, ..] = *self.out.facts.list(types)
+        {
+            self.resettle_made(callee_sites, ty, (Role::Constructed, arguments));
+        }
         rule.then
             .map_or(call, |op| self.term(Term::Unary(op, call)))
     }
@@ -119,7 +128,7 @@ impl Walker<'_, '_> {
     pub(super) fn tokens(&mut self, node: NodeId) -> TermId {
         let tree = self.tree;
         let (mut chain, mut end) = (Value::default(), tree[node].start as usize);
-        for child in tree.children(node).filter(|&child| tree[child].named) {
+        for child in tree.named_children(node) {
             let gap = tree.text[end..(tree[child].start as usize).max(end)].trim_ascii();
             end = tree[child].end as usize;
             let is_group = matches!(self.syntax.rule(tree, child), Some(Rule::Tokens));

@@ -78,9 +78,26 @@ impl<'a> Walker<'a, '_> {
             }
             Rule::Type { ty, pattern } => self.refined_type(node, ty, pattern),
             Rule::Cast { ty, value } => self.cast(node, ty, value),
-            Rule::Aggregate { items } => self.aggregate(node, items, hint.destination).into(),
+            Rule::Aggregate { items } => {
+                self.store_pieces(&items.all(self.tree, node), hint.destination);
+                self.term(Term::Literal(Literal::Aggregate)).into()
+            }
+            Rule::Construct {
+                ty,
+                field,
+                list,
+                then,
+            } => {
+                let made = self.construct(node, ty, field, list);
+                then.map_or(made, |op| self.term(Term::Unary(op, made)))
+                    .into()
+            }
             Rule::Entry { key, value } => self.entry(node, key, value, hint.destination).into(),
-            Rule::Assign { target, value } => self.assign(node, target, value).into(),
+            Rule::Assign {
+                target,
+                value,
+                sets,
+            } => self.assign(node, target, value, *sets).into(),
             Rule::Return { value } => self.returned(node, value).into(),
             Rule::SetField { target, ty, value } => self.set_field(node, target, ty, value).into(),
             Rule::Import(rule) => {
@@ -96,10 +113,7 @@ impl<'a> Walker<'a, '_> {
                 return self.term(Term::Tuple(types)).into();
             }
             Rule::Function(rule) => return self.scoped(|walker| walker.lambda(node, rule)).into(),
-            Rule::Scope(rule) => {
-                self.scoped(|walker| walker.block(node, rule));
-                return Value::default();
-            }
+            Rule::Scope(rule) => return self.scoped(|walker| walker.block(node, rule)).into(),
             Rule::Variable(rule) => {
                 self.variable(node, rule);
                 return Value::default();
@@ -225,15 +239,16 @@ impl<'a> Walker<'a, '_> {
         self.settle(value, Role::Stored, destination)
     }
 
-    fn aggregate(&mut self, node: NodeId, items: &Selector, whole: TermId) -> TermId {
-        for (index, item) in items.all(self.tree, node).into_iter().enumerate() {
+    /// Reads the items of an aggregate, and gives their terms.
+    pub(super) fn store_pieces(&mut self, items: &[NodeId], whole: TermId) -> SmallVec<TermId, 6> {
+        let store = |(index, &item): (u32, &NodeId)| {
             let destination = match self.syntax.rule(self.tree, item) {
                 Some(Rule::Entry { .. }) => whole,
-                _ => self.term(Term::Piece(whole, index as u32)),
+                _ => self.term(Term::Piece(whole, index)),
             };
-            self.store(item, destination);
-        }
-        self.term(Term::Literal(Literal::Aggregate))
+            self.store(item, destination)
+        };
+        (0..).zip(items).map(store).collect()
     }
 
     fn entry(
@@ -264,7 +279,13 @@ impl<'a> Walker<'a, '_> {
         TermId::UNKNOWN
     }
 
-    fn assign(&mut self, node: NodeId, targets: &Selector, values: &Selector) -> TermId {
+    fn assign(
+        &mut self,
+        node: NodeId,
+        targets: &Selector,
+        values: &Selector,
+        sets: bool,
+    ) -> TermId {
         let mut last = TermId::UNKNOWN;
         for (target, value) in targets
             .all(self.tree, node)
@@ -272,7 +293,17 @@ impl<'a> Walker<'a, '_> {
             .zip(values.all(self.tree, node))
         {
             let target = self.visit(target, Hint::default());
-            last = self.read(target);
+            let is_set = sets
+                && target.term == target.site
+                && matches!(
+                    self.out.facts.term(target.site),
+                    Term::Member(Access::Dot, ..)
+                );
+            last = self.settle(
+                target,
+                if is_set { Role::Assigned } else { Role::Read },
+                TermId::UNKNOWN,
+            );
             self.store(value, last);
         }
         last

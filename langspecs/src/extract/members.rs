@@ -2,6 +2,7 @@
 
 use super::definitions::Head;
 use super::patterns::Shape;
+use super::variables::Source;
 use super::walker::{Value, Walker};
 use crate::facts::{DefFlags, DefId, DefKind, Sym, Term, TermId, Unary};
 use crate::parse::NodeId;
@@ -15,6 +16,8 @@ impl<'a> Walker<'a, '_> {
         let mut first_site = self.out.facts.sites.len();
         let base = self.base_type(node, &rule.ty);
         let mut ty = self.read(base);
+        let mut type_sites =
+            Some(first_site..self.out.facts.sites.len()).filter(|_| base.site.is_known());
         let patterns = rule.names.all(self.tree, node);
         let values = rule.value.all(self.tree, node);
         if rule.repeats && !ty.is_known() && values.is_empty() {
@@ -39,8 +42,19 @@ impl<'a> Walker<'a, '_> {
                     self.read_notes(node, def);
                     self.state.context.scope = def;
                 }
-                if let Some(source) = Self::source(rule, &shape, &values, index, patterns.len()) {
-                    let destination = self.term(Term::Def(def));
+                let source = Self::source(rule, &shape, &values, index, patterns.len());
+                let destination = self.term(Term::Def(def));
+                // A field without a value is made by a constructor of its class.
+                let is_made = source.is_some()
+                    || rule.kind == VariableKind::Variable
+                        && !self.out.facts.def(def).is(DefFlags::BODYLESS);
+                if let Some(sites) = type_sites.take().filter(|_| is_made)
+                    && let Some(making) =
+                        self.declared_making(&shape, source.map(Source::node), destination)
+                {
+                    self.resettle_made(sites, ty, making);
+                }
+                if let Some(source) = source {
                     let value = self.initial_value(rule, source, destination, &mut shared);
                     self.out.def_mut(def).flags.remove(DefFlags::BODYLESS);
                     let may_change = rule.once && self.says_little(value);

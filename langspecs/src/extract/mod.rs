@@ -1,6 +1,7 @@
 //! The one extractor: prepares a file, parses it passage by passage, and applies its rules.
 
 mod calls;
+mod construction;
 mod definitions;
 mod expressions;
 mod fields;

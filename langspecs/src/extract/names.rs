@@ -68,12 +68,12 @@ impl Walker<'_, '_> {
     }
 
     pub(super) fn literal(&mut self, kind: Literal, node: NodeId) -> TermId {
-        let is_fraction = kind == Literal::Integer && self.tree.text(node).contains(&b'.');
-        self.term(Term::Literal(if is_fraction {
-            Literal::Float
-        } else {
-            kind
-        }))
+        let kind = match (kind, self.tree.text(node)) {
+            (Literal::Integer, number) => Literal::of_number(number),
+            (Literal::Float, [.., b'f' | b'F']) => Literal::Single,
+            _ => kind,
+        };
+        self.term(Term::Literal(kind))
     }
 
     /// The source between a string's quotes, which the prepared text may have lost.

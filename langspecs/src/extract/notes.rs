@@ -34,7 +34,9 @@ impl Walker<'_, '_> {
                     value => value,
                 };
                 let offset = self.origin(tree[key].start as usize);
-                self.out.note(def, tree.text(key), value, offset);
+                let key = tree.text(key);
+                let key = key.strip_circumfix(b"\"", b"\"").unwrap_or(key);
+                self.out.note(def, key, value, offset);
             }
             let outer = std::mem::replace(&mut self.state.context.scope, def);
             self.visit_rest(note);

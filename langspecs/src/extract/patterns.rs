@@ -39,6 +39,15 @@ impl Shape<'_> {
         self.layers.iter().find_map(|(_, layer)| layer.wrap)
     }
 
+    /// The outermost layer that changes the type.
+    pub fn outermost(&self) -> Option<NodeId> {
+        let changes = |layer: &Pattern| layer.wrap.is_some() || layer.parameters.is_given();
+        self.layers
+            .iter()
+            .find(|(_, layer)| changes(layer))
+            .map(|&(node, _)| node)
+    }
+
     pub fn has_layers(&self) -> bool {
         !self.layers.is_empty()
     }
@@ -173,8 +182,8 @@ impl<'a> Walker<'a, '_> {
                 self.claim(node);
                 if self.syntax.binds.is_given() {
                     let tree = self.tree;
-                    let listed = tree.children(node).filter(|&child| tree[child].named);
-                    listed.for_each(|child| self.listed_parameter(child));
+                    tree.named_children(node)
+                        .for_each(|child| self.listed_parameter(child));
                 }
                 self.visit_rest(node);
             } else {

@@ -7,7 +7,7 @@ use crate::parse::NodeId;
 use crate::spec::rule::{Generics, Lambda, Scope};
 
 impl Walker<'_, '_> {
-    pub(super) fn block(&mut self, node: NodeId, rule: &Scope) {
+    pub(super) fn block(&mut self, node: NodeId, rule: &Scope) -> TermId {
         self.generics(node, &rule.generics);
         let outer = self.state.context;
         if rule.subject.is_given() {
@@ -18,9 +18,14 @@ impl Walker<'_, '_> {
         if rule.first.is_given() {
             self.operands(&rule.first, node);
         }
+        let value = rule.value.first(self.tree, node).map(|last| {
+            self.visit_fresh(node + 1..last);
+            self.operand(&rule.value, node)
+        });
         self.visit_rest(node);
         let inner = &mut self.state.context;
         (inner.flags, inner.in_body, inner.subject) = (outer.flags, outer.in_body, outer.subject);
+        value.unwrap_or_default()
     }
 
     pub(super) fn lambda(&mut self, node: NodeId, rule: &Lambda) -> TermId {

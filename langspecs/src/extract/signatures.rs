@@ -38,6 +38,11 @@ impl Walker<'_, '_> {
         self.append(parameters, &mut signature);
         signature.extend(is_bare.then_some(b')'));
         self.append(result, &mut signature);
+        // In `void (*f(int))(char)`, the result goes on after the parameters.
+        let after = shape.function.zip(shape.outermost());
+        let after =
+            after.map(|((own, _), outermost)| tree.range(own).end..tree.range(outermost).end);
+        self.append(after, &mut signature);
         self.out.sym(&signature)
     }
 

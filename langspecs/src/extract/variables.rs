@@ -1,7 +1,7 @@
 //! The rule that binds names, for parameters and locals.
 
 use super::patterns::Shape;
-use super::walker::{Value, Walker};
+use super::walker::Walker;
 use crate::facts::{Access, DefFlags, List, Role, Term, TermId, Unary};
 use crate::parse::NodeId;
 use crate::spec::rule::{Variable, VariableKind};
@@ -16,6 +16,13 @@ pub(super) enum Source {
     Node(NodeId),
     /// The nth result of a node that several names share.
     Shared(NodeId, u32),
+}
+
+impl Source {
+    pub fn node(self) -> NodeId {
+        let (Self::Node(node) | Self::Shared(node, _)) = self;
+        node
+    }
 }
 
 impl<'a> Walker<'a, '_> {
@@ -154,9 +161,16 @@ impl<'a> Walker<'a, '_> {
                 continue;
             } else {
                 let ty = self.apply_layers(&shape, base.term);
-                self.construct(&shape, &mut base);
                 let declared = self.term(Term::Unary(Unary::Value, ty));
                 let source = Self::source(rule, &shape, &values, index, patterns.len());
+                if self.call_declared_type(&shape, base) {
+                    base = base.term.into();
+                } else if base.site.is_known()
+                    && let Some(making) =
+                        self.declared_making(&shape, source.map(Source::node), declared)
+                {
+                    base = self.settle_made(base, making).into();
+                }
                 let value =
                     source.map(|source| self.initial_value(rule, source, declared, &mut shared));
                 let value = value.or(rule.matches.then_some(self.state.context.subject));
@@ -194,27 +208,5 @@ impl<'a> Walker<'a, '_> {
     fn declares_outer_name(&self, node: NodeId, shape: &Shape) -> bool {
         (shape.function.is_some() && !self.syntax.constructs_locals)
             || self.modifiers(node).contains(DefFlags::EXTERN)
-    }
-
-    /// In `T name(a, b)` the type is called. The grammar may have taken that for a function.
-    fn construct(&mut self, shape: &Shape, base: &mut Value) {
-        if let Some(list) = shape.arguments {
-            let arguments: Nodes = self
-                .tree
-                .children(list)
-                .filter(|&child| self.tree[child].named)
-                .collect();
-            self.call(*base, &arguments);
-        } else if let Some((_, list)) = shape.function {
-            let outer = std::mem::replace(&mut self.misread_arguments, true);
-            let arguments = self.scoped(|walker| walker.parameter_list(&[list])).types;
-            self.misread_arguments = outer;
-            let arguments = self.out.list(arguments.into_iter());
-            let call = self.term(Term::Call(base.term, arguments));
-            self.settle(*base, Role::Callee, call);
-        } else {
-            return;
-        }
-        *base = base.term.into();
     }
 }

@@ -246,8 +246,12 @@ impl<'a, 's> Walker<'a, 's> {
 
     /// Reads whatever inside the node no rule has taken.
     pub fn visit_rest(&mut self, node: NodeId) {
-        let end = self.tree[node].after;
-        let mut next = node + 1;
+        self.visit_fresh(node + 1..self.tree[node].after);
+    }
+
+    /// Reads the nodes of a range that no rule has taken.
+    pub fn visit_fresh(&mut self, nodes: Range<NodeId>) {
+        let (mut next, end) = (nodes.start, nodes.end);
         while next < end {
             let progress = self.progress[next as usize];
             let rule = if progress == Progress::Fresh {

@@ -68,6 +68,13 @@ pub enum Role {
     Argument,
     /// The context is the variable, field or aggregate part that receives it.
     Stored,
+    /// A type or field of which an object is made. The context is a [`Term::Call`] of it, with the
+    /// constructor's arguments.
+    Constructed,
+    /// The same, with the arguments in braces.
+    Braced,
+    /// A member that is assigned to, which may run its setter.
+    Assigned,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Encode, Decode)]

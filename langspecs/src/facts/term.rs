@@ -84,7 +84,7 @@ pub enum Access {
 pub enum Unary {
     Pointer,
     Reference,
-    /// `T&&`.
+    /// `T&&` or, as an expression, a temporary of the type.
     Temporary,
     Const,
     Array,
@@ -111,13 +111,50 @@ pub enum Unary {
 #[serde(rename_all = "snake_case")]
 pub enum Literal {
     Integer,
+    /// `1u`.
+    Unsigned,
+    /// `1L`.
+    Long,
+    /// `1uL`.
+    UnsignedLong,
     Float,
+    /// `1.0f`.
+    Single,
     Bool,
     Char,
     String,
     Null,
     /// A braced list, whose type its use decides.
     Aggregate,
+}
+
+impl Literal {
+    /// The kind of a number, by its point, exponent and suffix.
+    pub(crate) fn of_number(text: &[u8]) -> Self {
+        let exponent = if matches!(text, [_, b'x' | b'X', ..]) {
+            b'p'
+        } else {
+            b'e'
+        };
+        let letters = text.iter().map(u8::to_ascii_lowercase);
+        let mut digits = letters
+            .clone()
+            .take_while(|&byte| byte == exponent || !(b'g'..=b'z').contains(&byte) || byte == b'x');
+        let suffix = letters.rev().take_while(|byte| b"ul".contains(byte));
+        let has = |letter| suffix.clone().any(|byte| byte == letter);
+        match (
+            digits.any(|byte| byte == b'.' || byte == exponent),
+            has(b'u'),
+            has(b'l'),
+        ) {
+            (true, ..) if matches!(text, [.., b'f' | b'F']) => Self::Single,
+            (true, ..) => Self::Float,
+            (_, true, true) => Self::UnsignedLong,
+            (_, true, false) => Self::Unsigned,
+            (_, false, true) => Self::Long,
+            (_, false, false) => Self::Integer,
+        }
+    }
 }
 
 /// A reference from a term into its file's tables.

@@ -53,6 +53,12 @@ impl<'t> SyntaxTree<'t> {
         upward.take_while(|&before| before != parent).last()
     }
 
+    /// The children that are no tokens.
+    #[inline]
+    pub fn named_children(&self, node: NodeId) -> impl Iterator<Item = NodeId> + use<'_, 't> {
+        self.children(node).filter(|&child| self[child].named)
+    }
+
     #[inline]
     pub fn children(&self, node: NodeId) -> impl Iterator<Item = NodeId> + use<'_, 't> {
         let end = self[node].after;

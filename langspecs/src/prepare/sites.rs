@@ -10,8 +10,8 @@ use smallvec::SmallVec;
 fn literal(token: &Token, source: &[u8]) -> Literal {
     match (token.kind, token.text(source)) {
         (Kind::Char, _) => Literal::Char,
-        (Kind::Number, _) if token.is_float(source) => Literal::Float,
-        (Kind::Number, _) => Literal::Integer,
+
+        (Kind::Number, _) => token.number(source),
         (_, b"NULL" | b"nullptr" | b"nil" | b"Nil") => Literal::Null,
         _ => Literal::Bool,
     }

@@ -101,6 +101,10 @@ fn macros_around_a_c_declaration_go() {
             "int t[] = {1, 2, 3}; struct s r = {1, ON, f, 2};",
             "int t[]={};struct s r={1,0,f};",
         ),
+        (
+            "int t[] = {[first] = STATE(1), [last] = f};",
+            "int t[]={[last]=f};",
+        ),
     ] {
         assert_eq!(text("a.c", source), expected, "{source}");
         facts("a.c", source);

@@ -1,5 +1,6 @@
 //! Tokens, and what the pass writes in their place.
 
+use crate::facts::Literal;
 use serde::Deserialize;
 
 /// What a token does. A spec's `[words]` gives each keyword one of the roles up to `Name`.
@@ -183,16 +184,8 @@ impl Token {
         &source[self.start as usize..self.end as usize]
     }
 
-    pub fn is_float(&self, source: &[u8]) -> bool {
-        let number = self.text(source);
-        let exponent = if matches!(number, [_, b'x' | b'X', ..]) {
-            b'p'
-        } else {
-            b'e'
-        };
-        number
-            .iter()
-            .any(|&byte| byte == b'.' || byte | 0x20 == exponent)
+    pub fn number(&self, source: &[u8]) -> Literal {
+        Literal::of_number(self.text(source))
     }
 
     /// What lies between the quotes of a string.

@@ -3,6 +3,7 @@
 use super::prepared::{MADE_UP_NAME, Mark, Prepared};
 use super::stream::{Insert, Stream};
 use super::token::{Kind, Output, Token};
+use crate::facts::Literal;
 use crate::words::is_word_byte;
 use std::ops::Range;
 
@@ -107,8 +108,14 @@ fn spelling(token: &Token, source: &[u8]) -> Option<&'static str> {
         (Output::Source, Kind::Char) => "'c'",
         (Output::Source, Kind::Number) => match token.text(source) {
             [_] | [b'1'..=b'9', b'0'..=b'9'] => return None,
-            _ if token.is_float(source) => "1.0",
-            _ => "1",
+            _ => match token.number(source) {
+                Literal::Unsigned => "1u",
+                Literal::Long => "1l",
+                Literal::UnsignedLong => "1ul",
+                Literal::Float => "1.0",
+                Literal::Single => "1.0f",
+                _ => "1",
+            },
         },
         (Output::Source | Output::Nothing, _) => return None,
         (Output::Semicolon, _) => ";",

@@ -149,7 +149,14 @@ impl<'v, 'g> Keys<'v, 'g> {
                 arguments: self.path("arguments")?,
                 then: self.optional("then")?,
                 ignores_locals: self.value("ignores_locals")?,
+                constructs: self.value("constructs")?,
             })),
+            "construct" => Rule::Construct {
+                ty: self.path("type")?,
+                field: self.path("field")?,
+                list: self.path("list")?,
+                then: self.optional("then")?,
+            },
             "send" => Rule::Send {
                 receiver: self.path("receiver")?,
                 words: self.path("words")?,
@@ -199,6 +206,7 @@ impl<'v, 'g> Keys<'v, 'g> {
             "assign" => Rule::Assign {
                 target: self.path("target")?,
                 value: self.path("value")?,
+                sets: self.value("sets")?,
             },
             "set_field" => Rule::SetField {
                 target: self.path("target")?,
@@ -221,6 +229,7 @@ impl<'v, 'g> Keys<'v, 'g> {
                 flags: self.value("flags")?,
                 first: self.path("first")?,
                 subject: self.path("subject")?,
+                value: self.path("value")?,
                 local: self.value("local")?,
             })),
             "import" => Rule::Import(Box::new(Import {

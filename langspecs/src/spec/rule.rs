@@ -43,6 +43,13 @@ pub(crate) enum Rule {
         name: Selector,
     },
     Call(Box<Call>),
+    /// Makes an object of a type, or in a field, from a list in parentheses or braces.
+    Construct {
+        ty: Selector,
+        field: Selector,
+        list: Selector,
+        then: Option<Unary>,
+    },
     Send {
         receiver: Selector,
         words: Selector,
@@ -93,6 +100,8 @@ pub(crate) enum Rule {
     Assign {
         target: Selector,
         value: Selector,
+        /// A member as the target may have a setter.
+        sets: bool,
     },
     /// An assignment that may give the object at hand a new field.
     SetField {
@@ -146,6 +155,8 @@ pub(crate) struct Call {
     pub then: Option<Unary>,
     /// No local hides a function of its name.
     pub ignores_locals: bool,
+    /// The arguments go to a constructor of the first type argument.
+    pub constructs: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -156,6 +167,8 @@ pub(crate) struct Scope {
     pub first: Selector,
     /// The value that the patterns inside take apart.
     pub subject: Selector,
+    /// The last expression, which is the value of the whole.
+    pub value: Selector,
     /// Its variables are locals, even outside a function.
     pub local: bool,
 }

@@ -240,7 +240,7 @@ fn follow(
                 follow(rest, tree, node, found)
             }
     };
-    let named = |node| tree.children(node).filter(|&child| tree[child].named);
+    let named = |node| tree.named_children(node);
     match step.axis {
         Axis::Itself => next(node),
         Axis::Parent => tree.parent(node).is_some_and(next),

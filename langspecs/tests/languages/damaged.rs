@@ -165,6 +165,17 @@ fn damaged_sources_yield_sound_facts() {
 }
 
 #[test]
+fn what_the_fuzzer_found_stays_mended() {
+    let languages = built_in();
+    for (name, source) in [(
+        "a.m",
+        "@implementation A\n- :(int)a :(int)b {}\n- (int):(int)a b {}\n@end",
+    )] {
+        assert_eq!(fault(&languages, name, source.as_bytes()), None, "{source}");
+    }
+}
+
+#[test]
 fn a_damaged_spec_is_refused_at_a_line_or_reads_its_sample() {
     let languages = built_in();
     let mut specs = Vec::new();

@@ -3,6 +3,7 @@
 //! After a deliberate change, `UPDATE_SNAPSHOTS=1 cargo test` rewrites the snapshots.
 
 mod damaged;
+mod limits;
 
 use spectackle_langspecs::{Language, Languages, Overlay};
 use std::fs;
@@ -156,6 +157,44 @@ fn the_reference_names_every_key_of_the_built_in_specs() {
     assert!(
         missing.is_empty(),
         "docs/language-specs.md lacks {missing:?}"
+    );
+}
+
+#[test]
+fn a_signature_holds_the_whole_result() {
+    let languages = built_in();
+    for (name, source, expected) in [
+        (
+            "a.c",
+            "void (*f(int k))(char c) {}",
+            "(int k)void(*)(char c)",
+        ),
+        ("a.c", "int (*f(void))[3];", "(void)int(*)[3]"),
+        ("a.c", "char *f(int k);", "(int k)char *"),
+    ] {
+        let facts = languages.extract(name, source.as_bytes()).unwrap();
+        assert_eq!(facts.text(facts.defs[1].signature), expected);
+    }
+}
+
+#[test]
+fn a_header_with_a_qualified_name_in_its_code_is_cpp() {
+    let languages = built_in();
+    let language_of = |text: &str| {
+        &languages
+            .get(
+                languages
+                    .extract("a.h", text.as_bytes())
+                    .unwrap()
+                    .language(),
+            )
+            .name
+    };
+    assert_eq!(language_of("at::Tensor f(int a);\r\n"), "cpp");
+    assert_eq!(language_of("int f(const Shape &a);\n"), "cpp");
+    assert_eq!(
+        language_of("/*\n sets pen::width (if any),\n*/\n[[gnu::cold]] int f(void);\n"),
+        "c"
     );
 }
 

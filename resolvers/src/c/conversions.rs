@@ -20,7 +20,7 @@ pub(super) mod cost {
     pub const IMPOSSIBLE: u32 = 2_000;
 }
 
-const BRACED_LIST: Name = Name::constant("initializer_list");
+pub(super) const BRACED_LIST: Name = Name::constant("initializer_list");
 const VOID: Name = Name::constant("void");
 
 impl Binder<'_> {
@@ -28,6 +28,10 @@ impl Binder<'_> {
         match self.types.shape(ty) {
             Type::Foreign(name, _) => self.library(place.language()).number(name),
             Type::Literal(Literal::Integer) => Some(Number::I32),
+            Type::Literal(Literal::Unsigned) => Some(Number::U32),
+            Type::Literal(Literal::Long) => Some(Number::I64),
+            Type::Literal(Literal::UnsignedLong) => Some(Number::U64),
+            Type::Literal(Literal::Single) => Some(Number::F32),
             Type::Literal(Literal::Float) => Some(Number::F64),
             Type::Literal(Literal::Bool) => Some(Number::Bool),
             Type::Literal(Literal::Char) => Some(Number::Char),
@@ -71,7 +75,7 @@ impl Binder<'_> {
             {
                 cost::ADJUSTED
             }
-            (Type::Pointer(_), Type::Literal(Literal::Integer)) => cost::DOUBTFUL,
+            (Type::Pointer(_), Type::Literal(Literal::Integer | Literal::Long)) => cost::DOUBTFUL,
             (_, Type::Pointer(_) | Type::Literal(Literal::String))
                 if numbers.0 == Some(Number::Bool) =>
             {
@@ -144,7 +148,7 @@ impl Binder<'_> {
     }
 
     /// The same class, with type arguments that do not contradict each other.
-    fn is_same_class(&self, a: Ty, b: Ty) -> bool {
+    pub(super) fn is_same_class(&self, a: Ty, b: Ty) -> bool {
         let (Type::Named(a, left), Type::Named(b, right)) =
             (self.types.shape(a), self.types.shape(b))
         else {
@@ -168,10 +172,12 @@ impl Binder<'_> {
         let mut constructors = self.constructors(class);
         constructors.retain(|&constructor| self.def(constructor).required <= 1);
         for constructor in constructors {
-            let declared = self.declared_type(constructor, self.types.generics(wanted));
-            if let Type::Function(parameters, _) = self.types.get(declared)
-                && let Some(&first) = self.types.items(parameters).first()
+            if !self
+                .facts_of(constructor.file)
+                .parameters(constructor.def)
+                .is_empty()
             {
+                let first = self.first_parameter(constructor, wanted);
                 best =
                     best.min(cost::CONSTRUCTED + self.conversion_cost(place, first, given, false));
             }
@@ -185,7 +191,7 @@ fn number_cost(to: Number, from: Number) -> u32 {
     match (to, from) {
         _ if to == from => cost::EXACT,
         (I32, Bool | Char | I8 | U8 | I16 | U16) | (F64, F32) => cost::PROMOTED,
-        // A literal's suffix is not kept, and arithmetic blurs widths: staying in kind is likelier.
+        // Arithmetic blurs widths: staying in kind is likelier.
         (F32, F64) => cost::PROMOTED + 1,
         (F32 | F64 | Bool | Char, _) | (_, F32 | F64) => cost::CONVERTED + 1,
         _ => cost::CONVERTED,

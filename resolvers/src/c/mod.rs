@@ -1,6 +1,7 @@
 //! The C family's rules: headers and linkage, namespaces, classes, overloads and messages.
 
 mod classes;
+mod construction;
 mod conversions;
 mod exports;
 mod filing;
@@ -27,7 +28,9 @@ use lookup::{Scope, Wanted};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 use spaces::Spaces;
-use spectackle_langspecs::{Access, DefFlags, DefId, DefKind, List, Name, Sym, Term, TermId};
+use spectackle_langspecs::{
+    Access, DefFlags, DefId, DefKind, List, Name, Role, Site, Sym, Term, TermId,
+};
 use std::rc::Rc;
 use visibility::Closure;
 
@@ -76,6 +79,12 @@ impl Rules for CFamily {
             {
                 Meaning::Defs(found.owned_by(binder.types.constant(found.owner)))
             }
+            Meaning::Unknown | Meaning::Foreign(..) | Meaning::ForeignMember(_)
+                if binder.library(place.language()).frameworks
+                    && let variable @ Meaning::Defs(_) = binder.instance_variable(place, name) =>
+            {
+                variable
+            }
             other => other,
         }
     }
@@ -97,6 +106,12 @@ impl Rules for CFamily {
             Access::Tag => binder.tag(place, sym),
             Access::Scope => binder.qualified(place, object, sym),
             Access::Send => binder.send(place, object, sym),
+            Access::Dot
+                if binder.library(place.language()).frameworks
+                    && let Some(property) = binder.dotted(place, object, name) =>
+            {
+                property
+            }
             Access::Dot | Access::Arrow | Access::Key => {
                 let mut ty = binder.ty(place, object);
                 if access == Access::Arrow {
@@ -149,6 +164,18 @@ impl Rules for CFamily {
         arguments: List,
     ) -> Meaning {
         binder.choose_overload(place, callee, meaning, arguments)
+    }
+
+    fn implied_callee(&self, binder: &mut Binder, site: &Site) -> Meaning {
+        match (site.role, binder.facts.term(site.term)) {
+            (Role::Constructed | Role::Braced, _) => binder.implied_constructor(site),
+            (_, Term::Member(Access::Dot, object, name))
+                if binder.library(binder.place_of(site).language()).frameworks =>
+            {
+                binder.accessor(site, object, name)
+            }
+            _ => Meaning::Unknown,
+        }
     }
 
     fn specializations(&self, binder: &mut Binder, generic: DefRef) -> DefList {

@@ -37,24 +37,9 @@ impl Binder<'_> {
             }
             DefKind::Type | DefKind::Alias if overloads => {
                 let class = self.type_of(meaning);
-                let Type::Named(def, _) = self.types.shape(class) else {
-                    return meaning;
-                };
-                let mut constructors = self.constructors(def);
-                constructors.retain(|&constructor| self.takes(place, constructor, arguments));
-                match self.best_of(
-                    place,
-                    callee,
-                    found.owned_by(class),
-                    constructors,
-                    arguments,
-                ) {
-                    Meaning::Defs(chosen)
-                        if !chosen.guessed && !self.definitions(self.first(chosen)).is_empty() =>
-                    {
-                        Meaning::Defs(chosen)
-                    }
-                    _ => meaning,
+                match self.constructor(place, class, arguments) {
+                    Meaning::Unknown => meaning,
+                    constructor => constructor,
                 }
             }
             _ => Meaning::Defs(found),
@@ -89,7 +74,7 @@ impl Binder<'_> {
         self.found(&functions, Ty::UNKNOWN)
     }
 
-    fn best_of(
+    pub(super) fn best_of(
         &mut self,
         place: Place,
         callee: TermId,
@@ -147,13 +132,13 @@ impl Binder<'_> {
     }
 
     /// Whether an argument is a temporary, which `T&&` binds and `T&` does not.
-    fn is_temporary(&mut self, place: Place, argument: TermId) -> bool {
+    pub(super) fn is_temporary(&mut self, place: Place, argument: TermId) -> bool {
         match place.facts.term(argument) {
             Term::Literal(_)
             | Term::Text(_)
             | Term::This
             | Term::Either(..)
-            | Term::Unary(Unary::Address, _) => true,
+            | Term::Unary(Unary::Address | Unary::Temporary, _) => true,
             Term::Call(callee, _) => match self.meaning(place, callee) {
                 Meaning::Defs(found) => {
                     let (function, facts) =
@@ -171,7 +156,7 @@ impl Binder<'_> {
     }
 
     /// Whether these are more than declarations and twins of one function.
-    fn are_distinct(&self, functions: &[DefRef]) -> bool {
+    pub(super) fn are_distinct(&self, functions: &[DefRef]) -> bool {
         let differs = |&other: &DefRef| {
             self.def(other).kind == DefKind::Function && !same_parameters(self, functions[0], other)
         };

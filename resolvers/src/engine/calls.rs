@@ -144,7 +144,7 @@ impl Binder<'_> {
         }
     }
 
-    fn result(&mut self, place: Place, found: Found, callee: TermId, arguments: List) -> Ty {
+    pub fn result(&mut self, place: Place, found: Found, callee: TermId, arguments: List) -> Ty {
         let def = self.first(found);
         let mut generics = self.types.generics(found.owner);
         if self.def(def).own_generics > 0 {

@@ -5,7 +5,9 @@ use crate::links::Links;
 use crate::paths::file_name;
 use crate::tree::{DefRef, Key};
 use smallvec::SmallVec;
-use spectackle_langspecs::{Access, Binding, DefId, Facts, Languages, List, Name, Sym, TermId};
+use spectackle_langspecs::{
+    Access, Binding, DefId, Facts, Languages, List, Name, Site, Sym, TermId,
+};
 
 pub(crate) type DefList = SmallVec<DefRef, 4>;
 
@@ -60,6 +62,11 @@ pub(crate) trait Rules: Sync {
         _arguments: List,
     ) -> Meaning {
         meaning
+    }
+
+    /// What a site runs beside what it names, such as a constructor or a getter.
+    fn implied_callee(&self, _binder: &mut Binder, _site: &Site) -> Meaning {
+        Meaning::Unknown
     }
 
     /// The definitions that may stand in for a generic one under particular arguments.

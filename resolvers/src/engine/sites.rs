@@ -43,6 +43,15 @@ impl<'t> Binder<'t> {
             if self.is_hidden_scope(site, self.facts.sites.get(index as usize + 1)) {
                 continue;
             }
+            for target in self.implied_callees(site) {
+                links.edges.push(Edge {
+                    source: sources[site.scope.0 as usize],
+                    target,
+                    kind: EdgeKind::Call,
+                    basis: Basis::Rule,
+                    via: Via::Site(index),
+                });
+            }
             let Some(targets) = self.bind(site) else {
                 if site.role == Role::Callee {
                     links.unresolved.push(index);
@@ -163,6 +172,19 @@ impl<'t> Binder<'t> {
                     .are_exclusive(site.at.line, self.def(target).at.line))
         });
         (!targets.defs.is_empty()).then_some(targets)
+    }
+
+    fn implied_callees(&mut self, site: &Site) -> DefList {
+        let rules = self.rules(self.facts.def(site.scope).language);
+        let Meaning::Defs(found) = rules.implied_callee(self, site) else {
+            return DefList::new();
+        };
+        let defs = self.def_list(found);
+        let mut targets = rules.targets(self, &defs);
+        targets
+            .defs
+            .retain(|&target| !targets.guessed && self.node_kind(target).is_some());
+        targets.defs
     }
 
     fn edge_kind(&mut self, site: &Site, target: DefRef, node: NodeKind) -> Option<EdgeKind> {

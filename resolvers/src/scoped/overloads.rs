@@ -129,9 +129,14 @@ impl Binder<'_> {
                     (Literal::Bool, number) => exact_if(number == Some(Number::Bool)),
                     (_, None | Some(Number::Bool)) => Fit::No,
                     (Literal::Integer, Some(Number::I32))
+                    | (Literal::Long, Some(Number::I64))
+                    | (Literal::Single, Some(Number::F32))
                     | (Literal::Float, Some(Number::F64))
                     | (Literal::Char, Some(Number::Char)) => Fit::Exact,
-                    (Literal::Float, Some(number)) if number != Number::F32 => Fit::No,
+                    (Literal::Single, Some(Number::F64)) => Fit::Derived,
+                    (Literal::Float | Literal::Single, Some(number)) if number != Number::F32 => {
+                        Fit::No
+                    }
                     (Literal::Integer, Some(Number::I64)) => Fit::Derived,
                     _ => Fit::Maybe,
                 }
@@ -145,7 +150,7 @@ impl Binder<'_> {
                 Fit::No
             }
             (
-                Type::Literal(Literal::String | Literal::Integer | Literal::Bool),
+                Type::Literal(Literal::String | Literal::Integer | Literal::Long | Literal::Bool),
                 Type::Named(..) | Type::Array(_),
             ) => Fit::No,
             _ => Fit::Maybe,

@@ -1,6 +1,7 @@
 //! The arguments of a call, which a macro lets be types, statements or nothing.
 
 use super::{Editor, Place, Region};
+use crate::facts::Literal;
 use crate::prepare::stream::Insert;
 use crate::prepare::token::{Flags, Kind, Output};
 use std::ops::Range;
@@ -90,9 +91,14 @@ impl Editor<'_, '_> {
     pub(super) fn is_idle(&self, range: Range<usize>) -> bool {
         range.into_iter().all(|at| match self.kind(at) {
             Kind::Name if self.kind(at + 1) == Kind::Paren => false,
-            Kind::Name if matches!(self.before(at), Kind::Dot | Kind::Arrow) => true,
+            Kind::Name if matches!(self.before(at), Kind::Dot | Kind::Arrow) => {
+                !self.may_be_property(at)
+            }
             Kind::Name => self.has(at, Flags::LOCAL) && !self.has(self.mate(at), Flags::VALUED),
-            Kind::Number => !self.tokens[at].is_float(self.source),
+            Kind::Number => !matches!(
+                self.tokens[at].number(self.source),
+                Literal::Float | Literal::Single
+            ),
             Kind::Binary => self.text(at).len() == 1,
             kind => matches!(
                 kind,

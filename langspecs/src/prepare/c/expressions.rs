@@ -95,6 +95,9 @@ impl Editor<'_, '_> {
                     self.edit_inside(Region::Expression, at + 1)
                 }
                 Kind::Opaque | Kind::Interface => {
+                    if self.text(at) == b"@selector" {
+                        self.selector_literal(at);
+                    }
                     let end = self.skip_call(at);
                     let member = if self.kind(at + 3).is_literal() || self.text(at)[0] == b'@' {
                         at

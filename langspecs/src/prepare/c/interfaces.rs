@@ -1,8 +1,9 @@
 //! Objective-C: classes and protocols, messages and blocks.
 
 use super::{Editor, Place, Region};
+use crate::facts::{Access, Role, Term, TermId};
 use crate::prepare::stream::Insert;
-use crate::prepare::token::{Flags, Kind};
+use crate::prepare::token::{Flags, Kind, Output};
 use std::ops::Range;
 
 /// How many tokens can stand between `^` and the body of a block.
@@ -67,6 +68,20 @@ impl Editor<'_, '_> {
             self.insert(next, Insert::After(if is_open { "};" } else { "" }));
         }
         next
+    }
+
+    /// `@class A, B;` becomes `struct A; struct B;`. Gives the index after it.
+    pub(super) fn forward_classes(&mut self, range: Range<usize>) -> usize {
+        let end = self.until(range.clone(), Kind::Semicolon);
+        let mut at = range.start + 1;
+        self.omit(range.start..range.end.min(end + 1));
+        while at < end && self.kind(at) == Kind::Name {
+            self.insert(at, Insert::Before("struct"));
+            self.set(at, Output::Source);
+            self.insert(at + 1, Insert::After(";"));
+            at = self.angled_until(at..end, |kind| kind == Kind::Comma) + 1;
+        }
+        end + 1
     }
 
     /// Edits `- (Result)part:(Type)name …`, and gives the index after it.
@@ -172,6 +187,34 @@ impl Editor<'_, '_> {
             self.lower_message(square, &words);
         }
         inside.end + 1
+    }
+
+    /// Whether a token is the `b` of `a.b`, which can be a message.
+    pub(super) fn may_be_property(&self, at: usize) -> bool {
+        self.spec.syntax.messages && self.kind(at) == Kind::Name && self.before(at) == Kind::Dot
+    }
+
+    /// Makes a site of `@selector(a:b:)`: a message to the outermost scope, which is never sent.
+    pub(super) fn selector_literal(&mut self, keyword: usize) {
+        let words = self.inside(keyword + 1);
+        if self.kind(words.start).is_word() && !words.is_empty() {
+            let name: Vec<_> = words
+                .clone()
+                .flat_map(|at| self.text(at))
+                .copied()
+                .collect();
+            let method = Term::Member(
+                Access::Send,
+                self.facts.term(Term::Root),
+                self.facts.sym(&name),
+            );
+            let (method, offset) = (
+                self.facts.term(method),
+                self.tokens[words.start].start as usize,
+            );
+            self.facts
+                .site(method, self.scope, Role::Read, TermId::UNKNOWN, offset);
+        }
     }
 
     /// Edits `^Result(parameters) { … }`, and gives the index after it.

@@ -6,6 +6,9 @@ use crate::prepare::stream::Insert;
 use crate::prepare::token::{Flags, Kind};
 use std::ops::Range;
 
+/// So many elements of a list stay if they could be a constructor's arguments.
+const MOST_ARGUMENTS: usize = 12;
+
 impl Editor<'_, '_> {
     pub(super) fn list(&mut self, range: Range<usize>) {
         let open = range.start - 1;
@@ -19,13 +22,18 @@ impl Editor<'_, '_> {
         let is_record = commas.take(LONGEST_RECORD).count() < LONGEST_RECORD;
         // In a function, a C++ list can be a constructor's arguments.
         let needs_types = self.spec.syntax.classes && !self.scopes.is_empty();
+        let named_at = open - usize::from(self.before(open) == Kind::Assign);
+        let follows_name = matches!(self.before(named_at), Kind::Name | Kind::Greater);
+        let mut arguments =
+            0..MOST_ARGUMENTS * usize::from(self.spec.syntax.classes && follows_name);
         let (mut start, mut kept_end) = (range.start, range.start);
         while start < range.end {
             let end = self.value_end(start..range.end);
-            let is_string = self.level(start..end).any(|at| self.is_named_string(at));
-            if !is_string && !self.holds_name(start..end) {
+            let stays = arguments.next().is_some() && start < end
+                || self.level(start..end).any(|at| self.is_named_string(at));
+            if !stays && !self.holds_name(start..end) {
                 self.omit(start..range.end.min(end + 1));
-            } else if !is_string && !needs_types && self.is_constant(self.after_index(start)..end) {
+            } else if !stays && !needs_types && self.is_constant(self.after_index(start)..end) {
                 self.set_aside(start..range.end.min(end + 1));
             } else {
                 if is_record && !matches!(self.kind(start), Kind::Dot | Kind::Square) {
@@ -52,7 +60,7 @@ impl Editor<'_, '_> {
     fn is_constant(&self, range: Range<usize>) -> bool {
         range.into_iter().all(|at| match self.kind(at) {
             Kind::Name if matches!(self.before(at), Kind::Dot | Kind::Arrow) => {
-                self.kind(at + 1) != Kind::Paren
+                self.kind(at + 1) != Kind::Paren && !self.may_be_property(at)
             }
             Kind::Name if self.has(at, Flags::LOCAL) => !self.has(self.mate(at), Flags::VALUED),
             Kind::Name => !self.text(at).iter().any(u8::is_ascii_lowercase),

@@ -50,6 +50,9 @@ impl Editor<'_, '_> {
                 {
                     return at;
                 }
+                Kind::Assign if at > range.start && self.may_be_property(at - 1) => {
+                    return self.value_end(at..range.end);
+                }
                 Kind::Assign => {
                     // In a chain, only the last assignment is looked at.
                     let next = self.find(at + 1..range.end, |kind| {
@@ -185,6 +188,7 @@ impl Editor<'_, '_> {
             } else if self.kind(last) == Kind::Step
                 || self.kind(last) == Kind::Name
                     && matches!(self.before(last), Kind::Dot | Kind::Arrow)
+                    && !self.may_be_property(last)
             {
                 let cut = last - usize::from(self.kind(last) == Kind::Name);
                 self.omit(cut..end + usize::from(owned));
@@ -233,7 +237,9 @@ impl Editor<'_, '_> {
         let start = range.start;
         range.into_iter().all(|at| match self.kind(at) {
             Kind::Name => {
-                !self.has(at, Flags::LOCAL) && (at == start || !self.before(at).ends_operand())
+                !self.has(at, Flags::LOCAL)
+                    && !self.may_be_property(at)
+                    && (at == start || !self.before(at).ends_operand())
             }
             Kind::Paren => at > start && self.before(at) == Kind::Name,
             Kind::Scope | Kind::Dot | Kind::Arrow | Kind::Comma | Kind::ParenEnd | Kind::This => {

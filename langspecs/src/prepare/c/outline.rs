@@ -136,6 +136,7 @@ impl Editor<'_, '_> {
                 self.set_aside(start..end);
                 return end;
             }
+            Kind::Import if self.text(start) == b"@class" => return self.forward_classes(range),
             Kind::Assert | Kind::Assembly | Kind::Import => {
                 let end = statement_end(self).min(range.end);
                 self.set_aside(start..end);

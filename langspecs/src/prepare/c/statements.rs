@@ -276,7 +276,7 @@ impl Editor<'_, '_> {
                 && match is_catch {
                     true => self.before(end) == Kind::Name && end > at + 1,
                     false => {
-                        end < inside.end && at == inside.start && self.kind(keyword) == Kind::For
+                        end < inside.end && at == inside.start
                             || self
                                 .holds(at..end, |kind| matches!(kind, Kind::Assign | Kind::Brace))
                     }

@@ -1,0 +1,31 @@
+//! A file with too much code is refused whole, and one that is only large is read.
+
+use crate::built_in;
+
+#[test]
+fn too_much_code_is_reported_as_unread() {
+    let languages = built_in();
+    let signs = "+".repeat(4_000_100);
+    for (name, source) in [
+        ("a.js", format!("function f() {{}}\n{signs}\n")),
+        ("a.S", format!(".globl f\nf: {signs}")),
+    ] {
+        let facts = languages.extract(name, source.as_bytes()).unwrap();
+        assert!(facts.hit_limit, "{name}");
+        assert_eq!(
+            (facts.defs.len(), facts.unread),
+            (1, vec![(1, 2)]),
+            "{name}"
+        );
+    }
+}
+
+#[test]
+fn a_table_of_numbers_is_no_code() {
+    let source = format!(
+        "char data[] = {{{}}};\nvoid f() {{}}\n",
+        "1,".repeat(2_100_000)
+    );
+    let facts = built_in().extract("a.c", source.as_bytes()).unwrap();
+    assert_eq!((facts.defs.len(), facts.hit_limit), (3, false));
+}
