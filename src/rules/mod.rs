@@ -30,6 +30,6 @@ pub use ears::Pattern;
 pub use intent::{append_intent_prose, append_intents};
 pub use node::{anchors_for, naming};
 pub use replay::replay;
-pub use source::{Checkout, Source};
+pub use source::{Checkout, Source, Sources};
 pub use spec::{Prose, Rule, Spec};
 pub use twins::twins;

@@ -78,7 +78,7 @@ impl Source {
 }
 
 /// Reads each file once.
-pub(super) struct Sources<'a> {
+pub struct Sources<'a> {
     workspace: &'a Workspace,
     read: FxHashMap<String, Source>,
 }
