@@ -47,6 +47,7 @@ pub fn keys(languages: &Languages, path: &str, facts: &Facts) -> Vec<(Key, DefId
         rules_of(languages.get(def.language).binding)
             .keys(&file, id, &mut |key| keys.push((key, id)));
     }
+    c::functor_keys(&file, &mut keys);
     borders::keys(&file, &mut keys);
     keys.sort_unstable_by_key(|&(key, def)| (def, key));
     keys.dedup();
@@ -106,7 +107,7 @@ fn answers(languages: &Languages, path: &str, facts: &Facts) -> FxHashMap<Key, u
     add(c::includes_key(path), whole_file);
     for (id, def) in facts.each_def().skip(1) {
         let parent = facts.def(def.parent);
-        if parent.kind == DefKind::Type || def.kind == DefKind::Type {
+        if matches!(parent.kind, DefKind::Type | DefKind::Extension) || def.kind == DefKind::Type {
             add(children_key(file.file, parent), prints[id.0 as usize]);
         }
     }

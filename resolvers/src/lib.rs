@@ -18,6 +18,7 @@ mod paths;
 mod scoped;
 mod terms;
 mod tree;
+mod words;
 
 pub use keys::{changed_keys, keys};
 pub use library::verify_libraries;

@@ -69,6 +69,31 @@ fn a_workspace_declares_a_border_without_a_rebuild() {
 }
 
 #[test]
+fn a_target_may_be_named_by_its_owner_or_from_its_signature() {
+    let project = Project::new(JOBS);
+    project.write("jobs/jobs.c", "");
+    project.write(
+        "jobs/jobs.cc",
+        "struct crop { void run() {} };\nvoid handle(resize_job job) {}\n",
+    );
+    let rows = r#"
+        [[definition]]
+        languages = ["cpp"]
+        names = ["{owner}"]
+        rename = [{ from = "signature", pattern = '(\w+)_job' }]
+    "#;
+    let strings = &recipe()[recipe().find("[[string]]").unwrap()..];
+    project.write(BORDER, format!("{rows}\n{strings}"));
+    assert_eq!(
+        crossings(&project),
+        [
+            "main.go 8 resize jobs/jobs.cc 2",
+            "main.go 9 crop jobs/jobs.cc 1"
+        ]
+    );
+}
+
+#[test]
 fn a_mistake_in_a_border_is_reported_with_its_line() {
     let project = Project::new(JOBS);
     project.write(

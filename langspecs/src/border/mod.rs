@@ -5,8 +5,8 @@ mod validate;
 mod words;
 
 pub use rows::{
-    AttributeRow, Border, BorderEdge, CallRow, DefRow, ImportRow, LanguageList, LanguageRow,
-    Mangling, PathRow, StringRow,
+    AttributeRow, Border, BorderEdge, CallRow, DefRow, ImportRow, LanguageList, Mangling, PathRow,
+    StringRow, UnboundRow,
 };
 pub use words::{Extensions, Pattern, Words};
 
@@ -27,7 +27,7 @@ macro_rules! built_in {
 
 static BUILT_IN: LazyLock<Vec<Border>> = LazyLock::new(|| {
     let files = built_in!(
-        "cpython" "csharp" "ctypes" "cuda-driver" "fortran" "jni" "metal" "opencl" "pybind" "pyo3"
+        "cpython" "csharp" "ctypes" "cuda-driver" "fortran" "jni" "metal" "opencl" "panama" "pybind" "pyo3"
         "rust" "swift" "torch" "vulkan" "zig"
     );
     let parse = |(name, text): (&str, &str)| Border {

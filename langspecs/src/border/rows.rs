@@ -38,7 +38,7 @@ pub struct Border {
     pub attribute: Vec<AttributeRow>,
     pub declaration: Vec<DefRow>,
     pub import: Vec<ImportRow>,
-    pub unbound: Vec<LanguageRow>,
+    pub unbound: Vec<UnboundRow>,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
@@ -137,6 +137,9 @@ pub struct CallRow {
     /// So does any call whose next argument is a path with one of these extensions.
     #[serde(default)]
     pub paths: Extensions,
+    /// The target is the call's first type argument, and not a function.
+    #[serde(default)]
+    pub types: bool,
 }
 
 #[derive(Debug, Deserialize)]
@@ -156,11 +159,21 @@ pub struct StringRow {
     /// The strings only label what the call is given, so none is certain to be a name.
     #[serde(default)]
     pub labels: bool,
+    /// Lowercase words in the names of a project's own functions and types that take a name.
+    #[serde(default)]
+    hints: Vec<String>,
     /// A list that follows the name has one item for each parameter of the target.
     #[serde(default)]
     pub lists_parameters: bool,
     pub mangling: Option<Mangling>,
     pub origins: Option<Origins>,
+}
+
+impl StringRow {
+    pub fn has_hint(&self, name: &str) -> bool {
+        let name = name.to_lowercase();
+        self.hints.iter().any(|hint| name.contains(hint))
+    }
 }
 
 /// Lowercase words in the names of the functions that load a program from the tree or from outside.
@@ -212,8 +225,11 @@ pub struct ImportRow {
 
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub struct LanguageRow {
+pub struct UnboundRow {
     pub languages: LanguageList,
+    /// The build writes the declarations into a module of the tree, so a path to them leads nowhere.
+    #[serde(default)]
+    pub generated: bool,
 }
 
 impl Border {

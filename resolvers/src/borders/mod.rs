@@ -45,7 +45,7 @@ pub(crate) fn link(binder: &mut Binder, links: &mut Links) {
         ..Crossings::default()
     };
     go::link(binder, links, &mut out);
-    named::link(binder, &links.edges, &mut out);
+    named::link(binder, links, &mut out);
     out.warnings.sort_by_key(|warning| warning.at);
     links.warnings.append(&mut out.warnings);
     if out.edges.is_empty() && out.expected.is_empty() {

@@ -2,7 +2,7 @@
 
 use super::filing::{GLOBAL, apart_key, holder};
 use super::spaces::ROOT;
-use crate::engine::{Binder, DefList, Targets};
+use crate::engine::{Binder, DefList};
 use crate::keys::linker_symbol;
 use crate::lists::keep_best;
 use crate::terms::path_of;
@@ -75,19 +75,16 @@ impl Binder<'_> {
             || facts.lineage(def.def).any(hides)
     }
 
-    /// Whether the declaration itself is where calls end: a pure virtual or protocol method.
+    /// Whether calls end at a declaration that has no body: a pure virtual or protocol method.
     pub(super) fn is_abstract(&self, def: DefRef) -> bool {
         self.def(def).is(DefFlags::ABSTRACT) || self.def(self.parent(def)).is(DefFlags::INTERFACE)
     }
 
-    pub(super) fn linked_targets(&mut self, defs: &[DefRef]) -> Targets {
+    pub(super) fn linked_targets(&mut self, defs: &[DefRef]) -> DefList {
         if let &[only] = defs
             && !self.def(only).is(DefFlags::BODYLESS)
         {
-            return Targets {
-                defs: defs.into(),
-                guessed: false,
-            };
+            return defs.into();
         }
         let mut targets = DefList::new();
         for &def in defs {
@@ -104,14 +101,13 @@ impl Binder<'_> {
         self.keep_nearest(&mut macros);
         self.keep_nearest(&mut targets);
         targets.extend(macros);
-        Targets {
-            defs: targets,
-            guessed: false,
-        }
+        targets
     }
 
     pub(super) fn definitions(&mut self, def: DefRef) -> DefList {
-        if !self.def(def).is(DefFlags::BODYLESS) || self.is_abstract(def) {
+        if !self.def(def).is(DefFlags::BODYLESS)
+            || self.def(self.parent(def)).is(DefFlags::INTERFACE)
+        {
             return DefList::from([def]);
         }
         if let Some(known) = self.c.definitions.get(&def) {
@@ -125,6 +121,10 @@ impl Binder<'_> {
             keep_best(&mut bodies, |body| self.sees(body.file));
             keep_best(&mut bodies, |body| self.file_sees(body.file, def.file));
             keep_best(&mut bodies, |&body| !self.is_test(body));
+        }
+        // A pure virtual method may have a body, for its overrides to call.
+        if bodies.is_empty() && self.is_abstract(def) {
+            bodies.push(def);
         }
         self.c.definitions.insert(def, bodies.clone());
         bodies

@@ -1,10 +1,13 @@
 //! The C family's rules: headers and linkage, namespaces, classes, overloads and messages.
 
+mod bridge;
 mod classes;
 mod construction;
 mod conversions;
+mod crowds;
 mod exports;
 mod filing;
+mod functors;
 mod globals;
 mod includes;
 mod linkage;
@@ -15,11 +18,13 @@ mod overloads;
 mod spaces;
 mod visibility;
 
+pub(crate) use bridge::{bridged_class, bridged_members, throws};
 pub(crate) use exports::cgo_name;
+pub(crate) use functors::functor_keys;
 pub(crate) use includes::{Shared, file_keys, includer_keys, includes_key};
 
 use crate::engine::{
-    Binder, DefList, Filing, Meaning, Operation, Place, Rules, Targets, Ty, TyList, Type, Tys,
+    Binder, DefList, Filing, Found, Meaning, Operation, Place, Rules, Ty, TyList, Type, Tys,
 };
 use crate::links::Links;
 use crate::tree::{DefRef, FileId, Key};
@@ -39,6 +44,8 @@ pub(crate) struct CFamily;
 #[derive(Default)]
 pub(crate) struct Memory {
     visible: Closure,
+    /// The linked file is in a language that bridges to the family.
+    sees_all_headers: bool,
     closures: FxHashMap<FileId, Closure>,
     includer: Option<FileId>,
     spaces: FxHashMap<DefRef, Spaces>,
@@ -52,6 +59,9 @@ pub(crate) struct Memory {
     members: FxHashMap<(Ty, Name, Wanted), Meaning>,
     bases: FxHashMap<Ty, TyList>,
     definitions: FxHashMap<DefRef, DefList>,
+    /// By name: the free functions that the linked file sees declared.
+    prototypes: FxHashMap<Name, DefList>,
+    crowds: FxHashMap<Found, Rc<crowds::ByParameter>>,
     /// The `using` declarations being followed.
     following: Vec<DefRef>,
 }
@@ -163,7 +173,10 @@ impl Rules for CFamily {
         meaning: Meaning,
         arguments: List,
     ) -> Meaning {
-        binder.choose_overload(place, callee, meaning, arguments)
+        match binder.thinned(place, meaning, arguments) {
+            Meaning::Unknown if meaning.is_known() => Meaning::Unknown,
+            meaning => binder.choose_overload(place, callee, meaning, arguments),
+        }
     }
 
     fn implied_callee(&self, binder: &mut Binder, site: &Site) -> Meaning {
@@ -186,8 +199,12 @@ impl Rules for CFamily {
         binder.overloaded_operation(operation, operand)
     }
 
-    fn targets(&self, binder: &mut Binder, defs: &[DefRef]) -> Targets {
+    fn targets(&self, binder: &mut Binder, defs: &[DefRef]) -> DefList {
         binder.linked_targets(defs)
+    }
+
+    fn stands_for(&self, binder: &mut Binder, ty: DefRef) -> DefList {
+        functors::stands_for(binder, ty)
     }
 
     fn namesakes(&self, binder: &mut Binder, place: Place, ty: TermId) -> DefList {

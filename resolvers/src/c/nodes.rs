@@ -80,11 +80,17 @@ fn declarations(binder: &mut Binder, def: DefRef) -> DefList {
             if holder(binder.facts, def.def).is_none()
                 && binder.library(entry.language).overloads =>
         {
-            let all = binder.lookup(GLOBAL.with(name));
-            all.iter()
-                .copied()
-                .filter(|other| binder.sees(other.file))
-                .collect()
+            binder.remembered(
+                |binder| &mut binder.c.prototypes,
+                name,
+                |binder| {
+                    let all = binder.lookup(GLOBAL.with(name)).iter().copied();
+                    all.filter(|&other| {
+                        binder.sees(other.file) && binder.def(other).is(DefFlags::BODYLESS)
+                    })
+                    .collect()
+                },
+            )
         }
         _ => DefList::new(),
     };

@@ -110,8 +110,9 @@ impl Binder<'_> {
     pub(crate) fn sees(&mut self, file: FileId) -> bool {
         if self.c.visible.files.is_empty() {
             self.c.visible = self.closure(self.file);
+            self.c.sees_all_headers = !self.library(self.facts.language()).bridges.is_empty();
         }
-        self.c.visible.has(file)
+        self.c.visible.has(file) || self.c.sees_all_headers && is_header(self.path(file))
     }
 
     pub(super) fn file_sees(&mut self, file: FileId, header: FileId) -> bool {

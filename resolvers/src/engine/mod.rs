@@ -10,7 +10,7 @@ mod sites;
 mod types;
 
 pub(crate) use operations::Operation;
-pub(crate) use rules::{DefList, Filing, Rules, Targets, rules_of};
+pub(crate) use rules::{DefList, Filing, Rules, rules_of};
 pub(crate) use types::{Found, Meaning, Ty, TyList, Type, Tys};
 
 use crate::keys::content_key;
@@ -19,7 +19,7 @@ use crate::linker::Linker;
 use crate::paths::{folder, shared_depth};
 use crate::tree::{DefRef, FileId, Key};
 use rustc_hash::FxHashMap;
-use spectackle_langspecs::{Def, DefId, Facts, Language, LanguageId, Name};
+use spectackle_langspecs::{Binding, Def, DefId, Facts, Language, LanguageId, Name};
 use std::hash::Hash;
 use types::Types;
 
@@ -218,6 +218,10 @@ impl<'t> Binder<'t> {
 
     pub fn language(&self, id: LanguageId) -> &'t Language {
         self.linker.tree.languages().get(id)
+    }
+
+    pub fn family(&self, def: DefRef) -> Binding {
+        self.language(self.def(def).language).binding
     }
 
     pub fn rules(&self, language: LanguageId) -> &'static dyn Rules {

@@ -11,14 +11,6 @@ use spectackle_langspecs::{
 
 pub(crate) type DefList = SmallVec<DefRef, 4>;
 
-/// The definitions that a site's edges lead to.
-#[derive(Clone, Default)]
-pub(crate) struct Targets {
-    pub defs: DefList,
-    /// Only their name speaks for them.
-    pub guessed: bool,
-}
-
 /// Each method has the answer of a language without the feature.
 pub(crate) trait Rules: Sync {
     /// Files one definition under the keys that others will look it up by.
@@ -80,11 +72,13 @@ pub(crate) trait Rules: Sync {
     }
 
     /// Leads from declarations to their definitions. No targets means unresolved.
-    fn targets(&self, _binder: &mut Binder, defs: &[DefRef]) -> Targets {
-        Targets {
-            defs: defs.into(),
-            guessed: false,
-        }
+    fn targets(&self, _binder: &mut Binder, defs: &[DefRef]) -> DefList {
+        defs.into()
+    }
+
+    /// The functions that code hands on by naming a type, as it does with a functor.
+    fn stands_for(&self, _binder: &mut Binder, _ty: DefRef) -> DefList {
+        DefList::new()
     }
 
     /// Every definition that a type's name could mean, from whichever file it is asked.

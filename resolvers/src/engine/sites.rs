@@ -1,6 +1,6 @@
 //! Turns the meaning of each site into edges.
 
-use super::{Binder, DefList, Meaning, Place, Targets, Tys};
+use super::{Binder, DefList, Meaning, Place, Tys, rules_of};
 use crate::links::{Basis, Edge, EdgeKind, Links, NodeKind, Via};
 use crate::lists::keep_best;
 use crate::tree::DefRef;
@@ -9,6 +9,14 @@ use spectackle_langspecs::{Access, Binding, Def, DefId, DefKind, Role, Site, Ter
 
 /// A guess that fits more definitions than this is better called unresolved.
 const MOST_GUESSES: usize = 2;
+
+/// The definitions that a site's edges lead to.
+#[derive(Clone, Default)]
+pub(crate) struct Targets {
+    pub defs: DefList,
+    /// Only their name speaks for them.
+    pub guessed: bool,
+}
 
 impl<'t> Binder<'t> {
     /// By definition: the node that the code inside it belongs to.
@@ -37,57 +45,66 @@ impl<'t> Binder<'t> {
         let first_edge = links.edges.len();
         links.edges.reserve(self.facts.sites.len());
         for (site, index) in self.facts.sites.iter().zip(0..) {
-            if matches!(self.facts.term(site.term), Term::Text(_)) {
-                continue;
+            if !matches!(self.facts.term(site.term), Term::Text(_)) {
+                self.link_site(index, sources[site.scope.0 as usize], links);
             }
-            if self.is_hidden_scope(site, self.facts.sites.get(index as usize + 1)) {
-                continue;
-            }
-            for target in self.implied_callees(site) {
-                links.edges.push(Edge {
-                    source: sources[site.scope.0 as usize],
-                    target,
-                    kind: EdgeKind::Call,
-                    basis: Basis::Rule,
-                    via: Via::Site(index),
-                });
-            }
-            let Some(targets) = self.bind(site) else {
-                if site.role == Role::Callee {
-                    links.unresolved.push(index);
-                }
-                continue;
-            };
-            let basis = Basis::of_guess(targets.guessed);
-            let edge = |source, target, kind| Edge {
+        }
+        self.share_bodies(links, first_edge);
+    }
+
+    fn link_site(&mut self, index: u32, source: DefRef, links: &mut Links) {
+        let (site, next) = (
+            &self.facts.sites[index as usize],
+            self.facts.sites.get(index as usize + 1),
+        );
+        let is_qualifier = next.is_some_and(|next| self.qualifies(site, next));
+        if is_qualifier && self.is_hidden_scope(site) {
+            return;
+        }
+        let mut add = |source, target, kind, basis| {
+            links.edges.push(Edge {
                 source,
                 target,
                 kind,
                 basis,
                 via: Via::Site(index),
+            })
+        };
+        for target in self.implied_callees(site) {
+            add(source, target, EdgeKind::Call, Basis::Rule);
+        }
+        let Some(targets) = self.bind(site) else {
+            return links
+                .unresolved
+                .extend((site.role == Role::Callee).then_some(index));
+        };
+        let basis = Basis::of_guess(targets.guessed);
+        for target in targets.defs {
+            let Some(node) = self.node_kind(target) else {
+                continue;
             };
-            for &target in &targets.defs {
-                let Some(node) = self.node_kind(target) else {
-                    continue;
-                };
-                if let Some(kind) = self.edge_kind(site, target, node) {
-                    links
-                        .edges
-                        .push(edge(sources[site.scope.0 as usize], target, kind));
+            if let Some(kind) = self.edge_kind(site, target, node) {
+                add(source, target, kind, basis);
+            }
+            match node {
+                NodeKind::Type if !is_qualifier && site.role != Role::Callee => {
+                    for function in self
+                        .rules(self.def(target).language)
+                        .stands_for(self, target)
+                    {
+                        if function != source && self.node_kind(function).is_some() {
+                            add(source, function, EdgeKind::Use, Basis::Pattern);
+                        }
+                    }
                 }
-                if site.role == Role::Stored
-                    && matches!(node, NodeKind::Function | NodeKind::Method)
-                {
-                    let slots = self.slots_at(self.place_of(site), site.context);
-                    links.edges.extend(
-                        slots
-                            .into_iter()
-                            .map(|slot| edge(slot, target, EdgeKind::Impl)),
-                    );
+                NodeKind::Function | NodeKind::Method if site.role == Role::Stored => {
+                    for slot in self.slots_at(self.place_of(site), site.context) {
+                        add(slot, target, EdgeKind::Impl, basis);
+                    }
                 }
+                _ => {}
             }
         }
-        self.share_bodies(links, first_edge);
     }
 
     /// Where `#if` gives one body several heads, each of those functions has the body's edges.
@@ -131,13 +148,16 @@ impl<'t> Binder<'t> {
         }
     }
 
-    /// Whether a site is the `a` of `a::b`, and only shares its name with a function or variable.
-    fn is_hidden_scope(&mut self, site: &Site, next: Option<&Site>) -> bool {
-        let qualifies = |next: &Site| matches!(self.facts.term(next.term), Term::Member(Access::Scope, owner, _) if owner == site.term);
+    /// Whether a site is the `a` of the `a::b` at `next`.
+    fn qualifies(&self, site: &Site, next: &Site) -> bool {
+        matches!(self.facts.term(next.term), Term::Member(Access::Scope, owner, _) if owner == site.term)
+    }
+
+    /// Whether a qualifier only shares its name with a function or variable.
+    fn is_hidden_scope(&mut self, site: &Site) -> bool {
         let place = self.place_of(site);
         self.refuel();
-        next.is_some_and(qualifies)
-            && self.scope_meaning(place, site.term) != self.meaning(place, site.term)
+        self.scope_meaning(place, site.term) != self.meaning(place, site.term)
     }
 
     /// The definitions that a site of the linked file names. `None` if that cannot be told;
@@ -159,8 +179,11 @@ impl<'t> Binder<'t> {
             _ => return Some(Targets::default()),
         };
         let defs = self.def_list(found);
-        let mut targets = self.rules(self.def(defs[0]).language).targets(self, &defs);
-        targets.guessed |= found.guessed;
+        let mut targets = Targets {
+            defs: self.targets(&defs),
+            guessed: found.guessed,
+        };
+
         if targets.guessed && targets.defs.len() > MOST_GUESSES {
             return None;
         }
@@ -176,15 +199,28 @@ impl<'t> Binder<'t> {
 
     fn implied_callees(&mut self, site: &Site) -> DefList {
         let rules = self.rules(self.facts.def(site.scope).language);
-        let Meaning::Defs(found) = rules.implied_callee(self, site) else {
-            return DefList::new();
+        let mut targets = match rules.implied_callee(self, site) {
+            Meaning::Defs(found) if !found.guessed => self.targets(&self.def_list(found)),
+            _ => return DefList::new(),
         };
-        let defs = self.def_list(found);
-        let mut targets = rules.targets(self, &defs);
+        targets.retain(|&target| self.node_kind(target).is_some());
         targets
-            .defs
-            .retain(|&target| !targets.guessed && self.node_kind(target).is_some());
-        targets.defs
+    }
+
+    /// Leads from declarations to their definitions, each by the rules of its own family.
+    pub fn targets(&mut self, defs: &[DefRef]) -> DefList {
+        let mut targets = DefList::new();
+        let mut rest = defs;
+        while let Some(&first) = rest.first() {
+            let family = self.family(first);
+            let count = rest
+                .iter()
+                .take_while(|&&def| self.family(def) == family)
+                .count();
+            targets.extend(rules_of(family).targets(self, &rest[..count]));
+            rest = &rest[count..];
+        }
+        targets
     }
 
     fn edge_kind(&mut self, site: &Site, target: DefRef, node: NodeKind) -> Option<EdgeKind> {
@@ -214,7 +250,7 @@ impl<'t> Binder<'t> {
             {
                 return None;
             }
-            NodeKind::Type if is_called && families.0 != families.1 => return None,
+            NodeKind::Type if is_called && families == (Binding::Go, Binding::C) => return None,
             _ => EdgeKind::Use,
         })
     }
@@ -229,10 +265,7 @@ impl<'t> Binder<'t> {
                 if !matches!(self.def(defs[0]).kind, DefKind::Field | DefKind::Variable) {
                     return DefList::new();
                 }
-                let mut slots = self
-                    .rules(self.def(defs[0]).language)
-                    .targets(self, &defs)
-                    .defs;
+                let mut slots = self.targets(&defs);
                 slots.retain(|&slot| self.holds_function(slot) && self.node_kind(slot).is_some());
                 return slots;
             }

@@ -47,7 +47,7 @@ pub(crate) enum Type {
 }
 
 /// A run of definitions, read with [`super::Binder::defs`].
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub(crate) struct Found {
     pub(super) start: u32,
     pub(super) len: u32,

@@ -32,6 +32,8 @@ pub(crate) struct Library {
     pub tuples: NameSet,
     /// Namespaces that stay outside the tree although it adds to them.
     pub standard_namespaces: NameSet,
+    /// The tags of the languages whose classes it can use without a declaration of its own.
+    pub bridges: NameSet,
     standard_names: NameSet,
     standard_headers: NameSet,
     synonyms: Vec<NameSet>,
@@ -58,6 +60,10 @@ impl From<Vec<String>> for NameSet {
 }
 
 impl NameSet {
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
     pub fn has(&self, name: Name) -> bool {
         self.0.contains(&name)
     }

@@ -98,6 +98,7 @@ impl Binder<'_> {
                 |binder: &Self, def| binder.name_of(def) != binder.name_of(binder.parent(def));
             keep_best(&mut constructors, |&def| !has_own_name(self, def));
             let suited = self.suited(place, &constructors, Ty::UNKNOWN, arguments);
+
             let overloads = self.scoping(place.file).overloads != Overloads::None;
             defs.splice(
                 0..0,

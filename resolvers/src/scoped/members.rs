@@ -3,10 +3,11 @@
 use super::names::guessed;
 use super::spaces::{CONSTRUCTOR, Space, extended, name_of};
 use super::{Query, Wanted};
+use crate::c;
 use crate::engine::{Binder, DefList, Meaning, Place, Ty, Type, Tys};
 use crate::lists::keep_best;
 use crate::tree::{DefRef, FileId};
-use spectackle_langspecs::{Access, DefKind, List, Name, Term, TermId};
+use spectackle_langspecs::{Access, Binding, DefKind, List, Name, Term, TermId};
 
 /// A library type that has this member lends out the members of what it holds.
 const POINTEE: Name = Name::constant("->");
@@ -115,6 +116,9 @@ impl Binder<'_> {
                 Meaning::Value(self.nth_field(ty, index))
             }
             Type::Named(def, _) => match self.own_or_inherited(ty, query) {
+                Meaning::Defs(found) if self.is_bridged(self.first(found)) => {
+                    Meaning::Defs(found.as_guess())
+                }
                 Meaning::Defs(found) => Meaning::Defs(found),
                 _ if query.text == query.scoping.construct_with => self.found(&[def], Ty::UNKNOWN),
                 outside @ Meaning::ForeignMember(_) => {
@@ -149,6 +153,9 @@ impl Binder<'_> {
                 );
                 let array = self.types.make(array);
                 Meaning::ForeignMember(self.foreign_member(place, array, query.name))
+            }
+            Type::Pointer(object) if !library.bridges.is_empty() => {
+                self.bounded(|binder| binder.member_of_type(object, query))
             }
             // A script may give a function members of its own.
             Type::Unknown | Type::Function(..) => Meaning::Unknown,
@@ -186,6 +193,10 @@ impl Binder<'_> {
         let space = self.space_in(def);
         let mut defs: DefList = self.lookup(space.member(query.name)).into();
         defs.retain(|member| member.file == def.file || query.scoping.reopens_types);
+        if self.is_bridged(def) {
+            let name = (query.text != CONSTRUCTOR).then_some(query.text);
+            defs.extend(c::bridged_members(self, def, name));
+        }
         defs.extend(self.added_to(Some(def), self.folded_name(def), query));
         let mut defs = self.wanted_among(defs, query);
         // A type's own method comes before one that it has for the sake of an interface.
@@ -196,6 +207,11 @@ impl Binder<'_> {
                 || around.bases == List::EMPTY
         });
         defs
+    }
+
+    /// Whether a definition is of the C family, which names its members in its own way.
+    pub(super) fn is_bridged(&self, def: DefRef) -> bool {
+        self.family(def) == Binding::C
     }
 
     pub(super) fn folded_name(&self, def: DefRef) -> Name {

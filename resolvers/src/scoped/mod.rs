@@ -14,9 +14,7 @@ mod spaces;
 
 pub(crate) use spaces::module_path;
 
-use crate::engine::{
-    Binder, DefList, Filing, Meaning, Operation, Place, Rules, Targets, Ty, TyList,
-};
+use crate::engine::{Binder, DefList, Filing, Meaning, Operation, Place, Rules, Ty, TyList};
 use crate::links::Links;
 use crate::tree::{DefRef, FileId, Key};
 use rustc_hash::FxHashMap;
@@ -206,15 +204,12 @@ impl Rules for Scoped {
         binder.operator_result(operation, operand)
     }
 
-    fn targets(&self, binder: &mut Binder, defs: &[DefRef]) -> Targets {
+    fn targets(&self, binder: &mut Binder, defs: &[DefRef]) -> DefList {
         if defs.len() > MOST_TARGETS {
-            return Targets::default();
+            return DefList::new();
         }
         let defs = defs.iter().flat_map(|&def| nodes::definitions(binder, def));
-        Targets {
-            defs: defs.collect(),
-            guessed: false,
-        }
+        defs.collect()
     }
 
     fn namesakes(&self, binder: &mut Binder, place: Place, ty: TermId) -> DefList {

@@ -2,6 +2,7 @@
 
 use super::spaces::{Space, is_one_of, is_set_by_method, segments};
 use super::{MOST_NAMESAKES, Query, Wanted};
+use crate::c;
 use crate::engine::{Binder, DefList, Meaning, Place, Ty, Tys};
 use crate::lists::keep_best;
 use crate::tree::{DefRef, FileId};
@@ -157,8 +158,9 @@ impl Binder<'_> {
             return shared;
         }
         let mut defs = self.defined_in(Space::root(query.scoping), query);
-        if defs.is_empty() {
-            return foreign;
+        if defs.is_empty() && !self.library(query.language).is_standard(query.name) {
+            let classes = c::bridged_class(self, query.name);
+            return guessed(self.found(&classes, Ty::UNKNOWN)).or_else(|| foreign);
         }
         let included = self.included_by(file);
         if defs.iter().any(|def| included.contains(&def.file)) {

@@ -139,6 +139,9 @@ fn link_overridden(binder: &mut Binder, method: DefRef, links: &mut Links) {
                 !entry.is(DefFlags::STATIC) && takes_the_same(binder, method, other, base)
             });
         }
+        if alike.iter().any(|&other| binder.is_bridged(other)) {
+            alike = binder.targets(&alike);
+        }
         if alike.is_empty() {
             pending.extend(binder.scoped_bases(base));
         }
@@ -174,7 +177,8 @@ fn takes_the_same(binder: &mut Binder, method: DefRef, inherited: DefRef, base: 
             (Type::Unknown, _) | (_, Type::Unknown) => true,
             (own, other) => std::mem::discriminant(&own) == std::mem::discriminant(&other),
         };
-    own.len() == other.len() && own.iter().zip(&other).all(may_be_same)
+    own.len() == other.len()
+        && (binder.is_bridged(inherited) || own.iter().zip(&other).all(may_be_same))
 }
 
 /// One edge for each file that the imports name.

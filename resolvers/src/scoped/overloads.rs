@@ -1,6 +1,7 @@
 //! Which of several functions of one name suit the arguments of a call.
 
 use super::Wanted;
+use crate::c;
 use crate::engine::{Binder, DefList, Found, Meaning, Place, Ty, Type};
 use crate::library::Number;
 use crate::lists::keep_best;
@@ -49,7 +50,14 @@ impl Binder<'_> {
         }
         match suited.is_empty() {
             true if overloads == Overloads::Arity => Meaning::OUTSIDE,
-            true if all.len() > 1 && overloads == Overloads::Parameters => Meaning::Unknown,
+            true if (all.len() > 1 || self.is_bridged(all[0]))
+                && overloads == Overloads::Parameters =>
+            {
+                Meaning::Unknown
+            }
+            true if all[..] == [place.def()] && self.def(all[0]).is(DefFlags::CONSTRUCTOR) => {
+                Meaning::Unknown
+            }
             true => Meaning::Defs(found),
             false => self.found(&suited, owner),
         }
@@ -69,7 +77,12 @@ impl Binder<'_> {
             let (entry, inside) = (self.def(function), self.place(function, generics));
             let parameters = inside.facts.parameters(function.def);
             let is_variadic = entry.is(DefFlags::VARIADIC);
-            if !self.takes(place, function, arguments) {
+            let takes = match self.is_bridged(function) && c::throws(self, function) {
+                true => self.takes_count(function, arguments.len() + 1),
+                false => self.takes(place, function, arguments),
+            };
+            // A constructor that hands over to another does not mean itself.
+            if !takes || function == place.def() && entry.is(DefFlags::CONSTRUCTOR) {
                 continue;
             }
             let fixed = &parameters[..parameters.len().saturating_sub(usize::from(is_variadic))];
@@ -91,6 +104,14 @@ impl Binder<'_> {
             }
         }
         keep_best(&mut ranked, |&(_, (score, is_fixed, ..))| (score, is_fixed));
+        // Labels tell the methods of a bridged class apart, and the facts do not hold them.
+        if ranked.len() > 1
+            && ranked
+                .iter()
+                .any(|&(function, _)| self.is_bridged(function))
+        {
+            return DefList::new();
+        }
         // Overloads that the arguments do not tell apart all stay; twins elsewhere do not.
         keep_best(&mut ranked, |&(_, (.., closeness))| closeness);
         ranked.into_iter().map(|(function, _)| function).collect()

@@ -180,3 +180,25 @@ fn an_edit_changes_only_files_that_read_its_keys() {
         }
     }
 }
+
+#[test]
+fn one_of_thousands_of_overloads_is_found_by_its_type() {
+    let languages = Languages::load(&Overlay::default()).unwrap();
+    let line = |n| {
+        format!(
+            "struct T{n} {{}}; void put(const T{n} &t) {{}} void send{n}(T{n} t) {{ put(t); }}\n"
+        )
+    };
+    let text: String = (1..=2000).map(line).collect();
+    let facts = languages.extract("wire.cc", text.as_bytes()).unwrap();
+    let tree = Files::link(&languages, vec![("wire.cc".into(), facts)]);
+    let edges = tree.links[0]
+        .edges
+        .iter()
+        .map(|edge| tree.describe(FileId(0), edge));
+    let calls: Vec<_> = edges.filter(|(.., edge)| edge == "call .put").collect();
+    assert_eq!(calls.len(), 2000);
+    for (line, target, _) in calls {
+        assert_eq!(tree.facts(target.file).def(target.def).at.line, line);
+    }
+}

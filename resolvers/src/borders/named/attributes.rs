@@ -56,15 +56,6 @@ impl Source<'_> {
         names
     }
 
-    fn imports(&self, name: Name) -> bool {
-        let mut imports = self.facts.imports.iter();
-        imports.any(|import| {
-            [import.item, import.alias, import.path]
-                .iter()
-                .any(|&sym| self.facts.name(sym) == name)
-        })
-    }
-
     /// Whether a term is an imported name, or a member or the result of one.
     fn is_imported(&self, mut term: TermId) -> bool {
         loop {

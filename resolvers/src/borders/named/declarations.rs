@@ -3,8 +3,9 @@
 use super::{Reference, Side, targets};
 use crate::borders::arity;
 use crate::links::{Basis, Via};
-use spectackle_langspecs::border::{DefRow, Mangling};
-use spectackle_langspecs::{DefFlags, DefKind, Name, Role, Term};
+use crate::words::is_compound;
+use spectackle_langspecs::border::{DefRow, Mangling, UnboundRow};
+use spectackle_langspecs::{Access, DefFlags, DefKind, ImportKind, Name, Role, Term};
 
 impl<'a> Side<'_, 'a, '_> {
     pub(super) fn declarations(&mut self, row: &'a DefRow) {
@@ -40,17 +41,33 @@ impl<'a> Side<'_, 'a, '_> {
     }
 
     /// Calls that nothing in their own language answers, of functions that a header declares.
-    pub(super) fn unbound_calls(&mut self) {
-        let source = self.source;
-        for (index, site) in source.sites() {
-            let name = source.facts.spelling(site);
-            if site.role == Role::Callee
-                && matches!(source.facts.term(site.term), Term::Name(_))
-                && source.bound(index).is_none()
-                && (!self.border.c_symbols || self.binder.c_is_declared(name))
-            {
-                let targets = self.resolve(name);
-                self.found.push(Reference::at_site(source, index, targets));
+    pub(super) fn unbound_calls(&mut self, row: &UnboundRow) {
+        let (source, facts) = (self.source, self.source.facts);
+        let takes_all = facts
+            .imports
+            .iter()
+            .any(|import| import.kind == ImportKind::Wildcard);
+        for (index, site) in source.sites().filter(|(_, site)| site.role == Role::Callee) {
+            let name = facts.spelling(site);
+            let is_unanswered = match facts.term(site.term) {
+                Term::Name(sym) if row.generated => {
+                    is_compound(name)
+                        && source.bound(index).is_none()
+                        && (takes_all || source.imports(facts.name(sym)))
+                }
+                Term::Name(_) => source.bound(index).is_none(),
+                Term::Member(Access::Scope, module, _) if row.generated => {
+                    source.is_unresolved(index)
+                        && facts.last_sym(module).is_some_and(|module| {
+                            facts.text(module).starts_with(char::is_lowercase)
+                        })
+                }
+                _ => false,
+            };
+            if is_unanswered && (!self.border.c_symbols || self.binder.c_is_declared(name)) {
+                let reference = Reference::at_site(source, index, self.resolve(name));
+                self.found
+                    .push(reference.resting_on(Basis::of_guess(row.generated)));
             }
         }
     }

@@ -1,15 +1,16 @@
 //! Targets whose names the preprocessor makes, as in `kernel void repeat_##T(…)`.
 
+use super::Side;
 use super::source::Source;
-use super::{Side, words};
 use crate::engine::DefList;
 use crate::terms::is_capitals;
 use crate::tree::{DefRef, Key};
+use crate::words;
 use spectackle_langspecs::{DefFlags, DefId, DefKind, Facts, Name, Term};
 
 /// Macros by the start of a name that they paste together, and functions that a macro names.
-const STEMS: Key = Key::family("border: starts of made names");
-const PASTES: Name = Name::constant("pastes");
+pub(super) const STEMS: Key = Key::family("border: starts of made names");
+pub(super) const PASTES: Name = Name::constant("pastes");
 
 pub(super) fn keys(facts: &Facts, keys: &mut Vec<(Key, DefId)>) {
     let pasting = facts

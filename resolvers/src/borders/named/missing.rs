@@ -1,11 +1,11 @@
 //! Names whose targets are not in the tree, although the project ships that side of the border.
 
 use super::source::Source;
-use super::words::first_word;
 use super::wrappers::Leads;
 use super::{Loader, Reference, Side};
 use crate::links::{Via, Warning};
 use crate::paths::folder;
+use crate::words::first_word;
 use rustc_hash::{FxHashMap, FxHashSet};
 use spectackle_langspecs::border::BorderEdge;
 

@@ -4,6 +4,8 @@
 
 mod attributes;
 mod declarations;
+mod fitting;
+mod instances;
 mod jni;
 mod macros;
 mod missing;
@@ -13,14 +15,13 @@ mod pattern;
 mod source;
 mod strings;
 mod targets;
-mod words;
 mod wrappers;
 
 pub(crate) use offers::Shared;
 
 use super::{Crossings, arity};
 use crate::engine::{Binder, DefList, Filing};
-use crate::links::{Basis, Edge, EdgeKind, Via};
+use crate::links::{Basis, Edge, EdgeKind, Links, Via};
 use crate::tree::{FileId, Key};
 use offers::Offers;
 use rustc_hash::FxHashSet;
@@ -39,6 +40,7 @@ pub(super) fn keys(file: &Filing, keys: &mut Vec<(Key, DefId)>) {
     macros::keys(file.facts, keys);
     for border in file.languages.borders().iter() {
         targets::keys(border, &source, keys);
+        instances::keys(border, &source, keys);
         wrappers::keys(border, &source, keys);
         attributes::keys(border, &source, keys);
         modules::keys(border, &source, keys);
@@ -130,8 +132,8 @@ impl<'r, 'a, 't> Side<'r, 'a, 't> {
         for row in border.import.iter().filter(|row| applies(&row.languages)) {
             self.imports(row);
         }
-        if border.unbound.iter().any(|row| applies(&row.languages)) {
-            self.unbound_calls();
+        for row in border.unbound.iter().filter(|row| applies(&row.languages)) {
+            self.unbound_calls(row);
         }
         border
             .declaration
@@ -141,7 +143,10 @@ impl<'r, 'a, 't> Side<'r, 'a, 't> {
         let mut found = std::mem::take(&mut self.found);
         for reference in &mut found {
             if reference.loader.is_some() && reference.targets.is_empty() {
-                reference.targets = self.pasted(&reference.name);
+                reference.targets = self.instances_named(&reference.name);
+                if reference.targets.is_empty() {
+                    reference.targets = self.pasted(&reference.name);
+                }
                 reference.basis = Basis::Pattern;
             }
         }
@@ -149,10 +154,10 @@ impl<'r, 'a, 't> Side<'r, 'a, 't> {
     }
 }
 
-/// `edges` are those that the file has within its language.
-pub(super) fn link(binder: &mut Binder, edges: &[Edge], out: &mut Crossings) {
+/// `links` are those that the file has within its language.
+pub(super) fn link(binder: &mut Binder, links: &Links, out: &mut Crossings) {
     let (languages, file) = (binder.linker.tree.languages(), binder.file);
-    let source = Source::new(languages, binder.path(file), binder.facts).with_edges(edges);
+    let source = Source::new(languages, binder.path(file), binder.facts).with_links(links);
     let leads = Leads::of(binder, &source);
     let mut references = Vec::new();
     for border in languages.borders().iter() {

@@ -1,9 +1,10 @@
 //! What a file offers by name at run time: the functions that it registers, and its modules.
 
+use super::instances::Instances;
 use super::source::Source;
 use super::targets::{strings, unqualified};
-use super::{Side, jni, modules};
-use crate::engine::{Binder, DefList};
+use super::{Side, instances, jni, modules};
+use crate::engine::{Binder, DefList, Type};
 use crate::linker::{Linker, PerFile};
 use crate::tree::{FileId, Key, Tree};
 use rustc_hash::FxHashMap;
@@ -29,6 +30,7 @@ pub(super) struct Offers {
     modules: FxHashMap<Name, Vec<(Position, String)>>,
     /// The Java classes that the file names.
     pub classes: Vec<String>,
+    pub instances: Vec<Instances>,
     pub reads: Vec<Key>,
 }
 
@@ -54,6 +56,7 @@ impl Offers {
             for (row, (index, site, name)) in named {
                 let targets = match source.string_after(site).filter(|path| row.paths.fit(path)) {
                     Some(path) => Side::new(&mut binder, border, &source).in_file(path),
+                    None if row.types => registered_type(&mut binder, &source, site),
                     None => registered_at(&mut binder, &source, index),
                 };
                 if !targets.is_empty() {
@@ -70,6 +73,7 @@ impl Offers {
             .filter(|text| jni::is_class_path(text))
             .map(Into::into)
             .collect();
+        offers.instances = instances::offered(&mut binder, &source);
         offers.reads = binder.into_reads();
         offers
     }
@@ -126,6 +130,22 @@ fn registered_at(binder: &mut Binder, source: &Source, index: u32) -> DefList {
     })
 }
 
+/// The first type argument of the call that a string is passed to, as in `class_<Cat>(m, "Cat")`.
+fn registered_type(binder: &mut Binder, source: &Source, text: &Site) -> DefList {
+    let facts = source.facts;
+    if let Term::Call(callee, _) = facts.term(text.context)
+        && let Term::Instance(_, types) = facts.term(callee)
+        && let Some(&first) = facts.list(types).first()
+    {
+        binder.refuel();
+        let ty = binder.named_type(binder.place_of(text), first);
+        if let Type::Named(class, _) = binder.types.shape(ty) {
+            return DefList::from([class]);
+        }
+    }
+    DefList::new()
+}
+
 /// What a lambda forwards to: its namesake or the function whose result it returns.
 /// Failing that, it counts as the function around it.
 fn behind_lambda(binder: &mut Binder, source: &Source, index: u32, result: Option<Sym>) -> DefList {
@@ -149,7 +169,7 @@ fn behind_lambda(binder: &mut Binder, source: &Source, index: u32, result: Optio
     around.map(|def| binder.file.def(def)).collect()
 }
 
-fn functions_at(binder: &mut Binder, site: &Site) -> DefList {
+pub(super) fn functions_at(binder: &mut Binder, site: &Site) -> DefList {
     let mut found = binder.bind(site).unwrap_or_default().defs;
     found.retain(|&target| binder.def(target).kind == DefKind::Function);
     found

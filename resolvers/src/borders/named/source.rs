@@ -1,7 +1,8 @@
 //! One file as the rows of a border see it.
 
+use super::targets::unqualified;
 use crate::engine::Binder;
-use crate::links::{Edge, Via};
+use crate::links::{Edge, Links, Via};
 use crate::terms::is_spread;
 use crate::tree::{DefRef, FileId};
 use smallvec::SmallVec;
@@ -21,6 +22,7 @@ pub(super) struct Source<'a> {
     pub words: SmallVec<Name, 4>,
     /// What binding within the language found, where that is known.
     edges: &'a [Edge],
+    unresolved: &'a [u32],
     bound: OnceCell<Vec<Option<DefRef>>>,
     texts: OnceCell<Vec<u32>>,
 }
@@ -40,6 +42,7 @@ impl<'a> Source<'a> {
             language: languages.get(facts.language()),
             words: languages.borders().words_in(facts),
             edges: &[],
+            unresolved: &[],
             bound: OnceCell::new(),
             texts: OnceCell::new(),
         }
@@ -54,8 +57,17 @@ impl<'a> Source<'a> {
         )
     }
 
-    pub fn with_edges(self, edges: &'a [Edge]) -> Self {
-        Self { edges, ..self }
+    pub fn with_links(self, links: &'a Links) -> Self {
+        Self {
+            edges: &links.edges,
+            unresolved: &links.unresolved,
+            ..self
+        }
+    }
+
+    /// Whether the language's own rules can neither bind a call nor place it outside the tree.
+    pub fn is_unresolved(&self, site: u32) -> bool {
+        self.unresolved.binary_search(&site).is_ok()
     }
 
     pub fn sites(&self) -> impl Iterator<Item = (u32, &'a Site)> + use<'a> {
@@ -118,7 +130,7 @@ impl<'a> Source<'a> {
             let mut bound = vec![None; self.facts.sites.len()];
             for edge in self.edges {
                 if let Via::Site(index) = edge.via {
-                    bound[index as usize] = Some(edge.target);
+                    bound[index as usize].get_or_insert(edge.target);
                 }
             }
             bound
@@ -220,6 +232,15 @@ impl<'a> Source<'a> {
         let items = self.facts.list(items);
 
         (!items.iter().any(|&item| is_spread(self.facts, item))).then_some(items.len())
+    }
+
+    pub fn imports(&self, name: Name) -> bool {
+        let mut imports = self.facts.imports.iter();
+        imports.any(|import| {
+            [import.item, import.alias, import.path]
+                .iter()
+                .any(|&sym| Name::of(unqualified(self.facts.text(sym))) == name)
+        })
     }
 
     pub fn is_literal(&self, term: TermId) -> bool {

@@ -6,8 +6,6 @@
 
 use super::pattern::Pattern;
 use super::source::Call;
-use super::targets::EVERY_DEFINITION;
-use super::words::{demangle, is_compound};
 use super::wrappers::{HOSTS, Leads, WRAPPERS, calls_wrapper, is_near_host};
 use super::{Reference, Side, key};
 use crate::engine::DefList;
@@ -15,14 +13,13 @@ use crate::links::Basis;
 use crate::lists::keep_best;
 use crate::paths::{file_name, folder};
 use crate::tree::DefRef;
+use crate::words::{demangle, is_compound};
 use rustc_hash::FxHashSet;
-use smallvec::SmallVec;
 use spectackle_langspecs::border::{Mangling, PathRow, StringRow};
-use spectackle_langspecs::{DefId, Name, Role};
-use std::collections::BTreeMap;
+use spectackle_langspecs::{DefId, DefKind, Name, Role, Site, TermId};
 
 /// A pattern needs this many letters and digits of its own.
-const MIN_SUBSTANCE: usize = 4;
+pub(super) const MIN_SUBSTANCE: usize = 4;
 /// How far before a name the call is looked for that loaded its program.
 const ORIGIN_SITES: usize = 200;
 
@@ -33,6 +30,8 @@ struct Callees {
     in_tree: FxHashSet<Name>,
     /// The functions that ask for a name which is no literal.
     asking: FxHashSet<DefId>,
+    /// The calls that give the name of a target to something named like a taker of such names.
+    hinted: FxHashSet<TermId>,
 }
 
 impl<'a> Side<'_, 'a, '_> {
@@ -54,7 +53,7 @@ impl<'a> Side<'_, 'a, '_> {
         }
         let callees = self.callees(row, leads);
         if !is_host && callees.wrappers.is_empty() {
-            return;
+            return self.hinted(row, &callees);
         }
 
         let builders = &self.binder.library(facts.language()).string_builders;
@@ -86,13 +85,20 @@ impl<'a> Side<'_, 'a, '_> {
                 && let (Some(call), Some(position)) = (call, position)
             {
                 self.named_in_call(row, index, call, position);
-            } else if asked_for || is_compound(text) {
+            } else if asked_for
+                || is_compound(text)
+                || callees.hinted.contains(&site.context)
+                || self.is_hinted_constant(row, site)
+            {
                 let targets = self.named(row, index, text);
                 self.found
                     .push(Reference::at_site(source, index, targets).resting_on(Basis::Name));
             }
         }
         self.patterns(&patterns);
+        if row.nearby && !row.labels {
+            self.spelled_instances(&callees.asking);
+        }
     }
 
     fn callees(&mut self, row: &StringRow, leads: &Leads) -> Callees {
@@ -102,6 +108,11 @@ impl<'a> Side<'_, 'a, '_> {
             let name = source.facts.name(call.callee);
             let bound = source.bound(index);
             callees.in_tree.extend(bound.map(|_| name));
+            if let Some(target) = bound.filter(|_| leads.naming.contains(&site.context))
+                && self.fits_hint(row, target)
+            {
+                callees.hinted.insert(site.context);
+            }
             let wrapper = leads.wrappers.get(&name).copied().unwrap_or(name);
             let wrappers = self.binder.lookup(key(WRAPPERS, self.border).with(wrapper));
             // A namesake of a wrapper is none, where binding can tell them apart.
@@ -123,6 +134,32 @@ impl<'a> Side<'_, 'a, '_> {
             }
         }
         callees
+    }
+
+    /// Whether a function or the type around it has one of the row's hints in its name.
+    fn fits_hint(&self, row: &StringRow, callee: DefRef) -> bool {
+        [callee, self.binder.parent(callee)]
+            .into_iter()
+            .any(|def| row.has_hint(self.binder.spelled_name(def)))
+    }
+
+    /// In a file far from any host, only the hints speak for a string.
+    fn hinted(&mut self, row: &StringRow, callees: &Callees) {
+        let source = self.source;
+        for (index, site, text) in source.texts() {
+            if site.role == Role::Argument && callees.hinted.contains(&site.context) {
+                let targets = self.named(row, index, text);
+                self.found
+                    .push(Reference::at_site(source, index, targets).resting_on(Basis::Name));
+            }
+        }
+    }
+
+    /// Whether a string is the value of a global such as `DefaultFunctionName`.
+    fn is_hinted_constant(&self, row: &StringRow, site: &Site) -> bool {
+        let holder = self.source.facts.def(site.scope);
+        matches!(holder.kind, DefKind::Variable | DefKind::Constant)
+            && row.has_hint(self.source.facts.text(holder.name))
     }
 
     fn named_in_call(&mut self, row: &StringRow, index: u32, call: Call, position: usize) {
@@ -184,68 +221,6 @@ impl<'a> Side<'_, 'a, '_> {
             }
         }
         targets
-    }
-
-    fn patterns(&mut self, patterns: &[(u32, Pattern, bool)]) {
-        if patterns.is_empty() {
-            return;
-        }
-        let source = self.source;
-        let all = self.binder.lookup(key(EVERY_DEFINITION, self.border));
-        let all: SmallVec<_, 1> = all
-            .iter()
-            .map(|&target| (target, self.binder.spelled_name(target)))
-            .collect();
-        let prefixes: Vec<_> = patterns
-            .iter()
-            .map(|(_, pattern, _)| pattern.prefix())
-            .collect();
-        for ((index, pattern, asked_for), prefix) in patterns.iter().zip(&prefixes) {
-            let mut found = all.clone();
-            found.retain(|(_, name)| name.starts_with(prefix) && pattern.matches(name));
-            if !asked_for
-                && (!is_compound(prefix) && found.len() * 2 > all.len() || prefix.is_empty())
-            {
-                continue;
-            }
-            keep_best(&mut found, |(_, name)| pattern.matches_stored(name));
-            // `scan_%s` leaves `scan_rows_f16` to a `scan_rows_%s` in the same file.
-            let longer = patterns.iter().zip(&prefixes);
-            let longer: Vec<_> = longer
-                .filter(|(_, other)| other.len() > prefix.len() && other.starts_with(prefix))
-                .collect();
-            keep_best(&mut found, |(_, name)| {
-                !longer
-                    .iter()
-                    .any(|((_, other, _), prefix)| name.starts_with(*prefix) && other.matches(name))
-            });
-            let mut targets: DefList = found.into_iter().map(|(target, _)| target).collect();
-            // Where macros make the instances, only their template is known: `blur` for `blur_%s`.
-            let is_template = |side: &Self, def: &DefRef| side.binder.def(*def).own_generics > 0;
-            if let Some(stem) = prefix.strip_suffix('_')
-                && targets.iter().all(|def| is_template(self, def))
-            {
-                let templates = self.defined(stem);
-                targets.extend(templates.into_iter().filter(|def| is_template(self, def)));
-            }
-            self.keep_nearest_namesakes(&mut targets);
-            self.found
-                .push(Reference::at_site(source, *index, targets).resting_on(Basis::Pattern));
-        }
-    }
-
-    fn keep_nearest_namesakes(&self, targets: &mut DefList) {
-        let mut by_name = BTreeMap::<&str, DefList>::new();
-        for target in targets.drain(..) {
-            by_name
-                .entry(self.binder.spelled_name(target))
-                .or_default()
-                .push(target);
-        }
-        for mut namesakes in by_name.into_values() {
-            self.keep_nearest(&mut namesakes);
-            targets.append(&mut namesakes);
-        }
     }
 
     /// The targets that go by the name of their file.

@@ -19,7 +19,13 @@ const REGISTERED: Key = Key::family("border: files that register a name");
 
 pub(super) fn keys(border: &Border, source: &Source, keys: &mut Vec<(Key, DefId)>) {
     for row in &border.definition {
-        for (def, name) in picked(row, source, is_body) {
+        // Only an attribute tells that a type is offered.
+        let fits = if row.notes.is_empty() {
+            is_body
+        } else {
+            is_body_or_type
+        };
+        for (def, name) in picked(row, source, fits) {
             keys.push((key(DEFINED, border).with_text(&name), def));
             macros::alias_keys(source.facts, def, key(DEFINED, border), keys);
             if border.string.iter().any(|row| row.nearby && !row.labels) {
@@ -40,6 +46,10 @@ pub(super) fn keys(border: &Border, source: &Source, keys: &mut Vec<(Key, DefId)
 
 fn is_body(def: &Def) -> bool {
     def.kind == DefKind::Function && !def.is(DefFlags::BODYLESS)
+}
+
+fn is_body_or_type(def: &Def) -> bool {
+    is_body(def) || def.kind == DefKind::Type
 }
 
 /// The definitions that a row picks among those that `fit`, once for each of their names.

@@ -63,7 +63,12 @@ impl Source<'_> {
                         .arguments
                         .get(row.argument)
                         .is_some_and(|&name| self.joins_strings(name))
-                    || names.contains(&facts.name(call.callee)) && self.has_no_literal(call)
+                    || names.contains(&facts.name(call.callee))
+                        && self.has_no_literal(call)
+                        && !call
+                            .arguments
+                            .iter()
+                            .any(|&argument| self.joins_strings(argument))
                 {
                     let around = self.functions_around(site);
                     wrappers.extend(around.filter(|&def| !facts.parameters(def).is_empty()));
