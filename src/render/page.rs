@@ -2,14 +2,12 @@
 
 use std::fmt::Write;
 
-use rustc_hash::FxHashMap;
-
 use super::Bindings;
 use super::picture::{BORDER_COLOUR, IN, OUT, Picture, Vertex};
 use super::svg::{escaped, svg};
 use crate::error::Result;
 use crate::graph::Lookup;
-use crate::rules::{Rule, Source};
+use crate::rules::{Rule, Source, Sources};
 use crate::tools::Call;
 use crate::tools::code::shortened;
 
@@ -82,13 +80,9 @@ fn rule_list(rules: &[&Rule]) -> String {
 fn panels(call: &Call, picture: &Picture) -> Result<String> {
     let (graph, sides) = (call.graph()?, picture.adjacency());
     let bindings = Bindings::load(call)?;
-    let mut sources = FxHashMap::default();
+    let mut sources = Sources::new(call.workspace());
     let mut out = String::new();
     for (number, node) in picture.nodes.iter().enumerate() {
-        if !sources.contains_key(&node.file) {
-            let bytes = call.workspace().read(&node.file)?.unwrap_or_default();
-            sources.insert(&node.file, Source::new(bytes));
-        }
         let rules = match graph.lookup(&node.id) {
             Lookup::One(symbol) => bindings.of(graph, &symbol),
             _ => Vec::new(),
@@ -105,7 +99,7 @@ fn panels(call: &Call, picture: &Picture) -> Result<String> {
             escaped(&node.place()),
             hub.unwrap_or_default(),
             rule_list(&rules),
-            listing(node, &sources[&node.file]),
+            listing(node, sources.get(&node.file)?),
             neighbours(picture, "Reached from", &sides[IN][number], IN),
             neighbours(picture, "Leads to", &sides[OUT][number], OUT),
         )

@@ -5,6 +5,7 @@ use super::targets::{self, Target};
 use super::{Impact, caveats, direction, folder, impact_of};
 use crate::error::{Error, Result};
 use crate::graph::{self, Chains, Direction, Goal, NodeKind, Sort, Symbol};
+use crate::rules::Sources;
 use crate::tools::{Answer, Call, Detail, Record};
 use crate::workspace::text;
 
@@ -16,19 +17,13 @@ const SOURCES: usize = 20;
 /// How many chains to the nodes of a kind are given.
 const CHAINS: usize = 500;
 
-fn source(call: &Call, symbol: &Symbol) -> Result<Vec<Vec<Record>>> {
-    let bytes = call.workspace().read(&symbol.file)?.unwrap_or_default();
-    let text = String::from_utf8_lossy(&bytes);
-    let lines = text::lines(&text)
-        .take(symbol.end as usize)
-        .skip(symbol.start.saturating_sub(1) as usize);
-    let lines = lines.map(|line| Record::Line {
+fn source(sources: &mut Sources, symbol: &Symbol) -> Result<Vec<Vec<Record>>> {
+    let text = String::from_utf8_lossy(sources.get(&symbol.file)?.lines(symbol.start, symbol.end));
+    let lines = text::lines(&text).map(|line| Record::Line {
         text: layout::shortened(line.text, LINE_BYTES),
     });
-    let records: Vec<Record> = [Record::section(format_args!("source {}", symbol.id))]
-        .into_iter()
-        .chain(lines)
-        .collect();
+    let heading = Record::section(format_args!("source {}", symbol.id));
+    let records: Vec<Record> = [heading].into_iter().chain(lines).collect();
     Ok(records
         .chunks(SOURCE_LINES)
         .map(<[Record]>::to_vec)
@@ -198,21 +193,16 @@ pub(super) fn answer(call: &Call, ids: &[&str]) -> Result<Answer> {
 
     let mut blocks = impact.ordered_blocks();
     if call.detail() == Detail::Full {
-        for symbol in symbols.iter().chain(
-            impact
-                .reach
-                .radius
-                .iter()
-                .filter(|met| met.kind != NodeKind::File)
-                .take(SOURCES),
-        ) {
-            // A target's source goes ahead of all but the first of its radius.
-            let at = if symbols.contains(symbol) {
-                blocks.len() - impact.blocks.len().saturating_sub(1)
-            } else {
-                blocks.len()
-            };
-            blocks.splice(at..at, source(call, symbol)?);
+        let mut sources = Sources::new(call.workspace());
+        // The targets' source goes ahead of all but the first of their radius.
+        let later = blocks.split_off(blocks.len() - impact.blocks.len().saturating_sub(1));
+        for symbol in &symbols {
+            blocks.extend(source(&mut sources, symbol)?);
+        }
+        blocks.extend(later);
+        let met = impact.reach.radius.iter();
+        for symbol in met.filter(|met| met.kind != NodeKind::File).take(SOURCES) {
+            blocks.extend(source(&mut sources, symbol)?);
         }
     }
     if depth == 0 && to.is_none() && call.detail() != Detail::None {
