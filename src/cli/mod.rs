@@ -20,7 +20,6 @@ use clap::{Arg, ArgAction, ArgMatches, Command, ValueHint, value_parser};
 
 use crate::error::{EXIT_USAGE, Error, IoContext, Result};
 use crate::tools::{self, Answer, Call, Caller, Options, Service};
-use pictures as editor;
 
 /// A module of verbs: their definitions, and the function that runs one and gives its exit code.
 type Verbs = (

@@ -48,9 +48,4 @@ impl Graph {
             is_complete: next == queue.len() && intake.left_out == 0,
         }
     }
-
-    pub fn tests_reaching(&self, symbols: &[Symbol], limit: usize) -> (Vec<Symbol>, usize) {
-        let tests = self.tests_of(symbols).found;
-        (self.symbols(tests.iter().copied().take(limit)), tests.len())
-    }
 }

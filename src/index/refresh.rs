@@ -8,10 +8,11 @@ use super::checkouts;
 use super::manifest::Manifest;
 use super::progress::{Phase, Recorder};
 use super::snapshot::{Build, State};
-use super::store::{Cache, Lock, Sink, Source, Writer};
+use super::store::{Cache, Sink, Source, Writer};
 use super::update::{Changes, Content, Suspect, Update};
 use super::walk::Found;
 use crate::workspace::Workspace;
+use crate::workspace::disk::Held;
 
 /// Why an update could not be saved.
 type Unsaved = Box<dyn std::error::Error + Send + Sync>;
@@ -150,7 +151,7 @@ impl Refresh<'_> {
     }
 
     /// A new worktree starts from the main checkout's cache, since most of its files are the same.
-    fn seeded(&self, lock: &Lock) -> Option<Arc<State>> {
+    fn seeded(&self, lock: &Held) -> Option<Arc<State>> {
         let main = Workspace::open(checkouts::in_main_checkout(self.workspace.root())?)
             .ok()?
             .cache_dir();
@@ -184,7 +185,7 @@ impl Refresh<'_> {
         ))
     }
 
-    fn create(&self, lock: &Lock) -> Result<Arc<State>, Unsaved> {
+    fn create(&self, lock: &Held) -> Result<Arc<State>, Unsaved> {
         let draft = self.cache.draft(lock);
         let writer = Writer::create(draft.path())?;
         let empty = State::empty(self.build);

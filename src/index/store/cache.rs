@@ -3,7 +3,7 @@
 //! Each database has a name of its own, so that a process that still reads a replaced one never
 //! takes its successor's journal for its own.
 
-use std::fs::{self, File, TryLockError};
+use std::fs::{self, TryLockError};
 use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -11,6 +11,7 @@ use std::sync::Arc;
 use parking_lot::Mutex;
 
 use super::database::Database;
+use crate::workspace::disk::{Held, lock_file};
 
 const PREFIX: &str = "index-";
 const COMPLETE: &str = "db";
@@ -19,16 +20,6 @@ const UNFINISHED: &str = "part";
 pub struct Cache {
     folder: PathBuf,
     opened: Mutex<Option<Arc<Database>>>,
-}
-
-/// The right to write to the cache. The system frees it when its holder dies.
-pub struct Lock(File);
-
-impl Drop for Lock {
-    fn drop(&mut self) {
-        // Closing is not enough while a child that another thread forked shares the descriptor.
-        let _ = self.0.unlock();
-    }
 }
 
 /// The file of a database that is being built. It is deleted unless it is published.
@@ -54,9 +45,9 @@ impl Cache {
         }
     }
 
-    /// Waits for the lock, and calls `waiting` first if another process has it.
-    pub fn lock(&self, waiting: impl FnOnce()) -> io::Result<Lock> {
-        let file = self.lock_file()?;
+    /// Waits for the right to write, and calls `waiting` first if another process has it.
+    pub fn lock(&self, waiting: impl FnOnce()) -> io::Result<Held> {
+        let file = lock_file(&self.folder.join("index.lock"))?;
         // On Windows, locking a file that this handle has locked already waits for ever.
         match file.try_lock() {
             Err(TryLockError::WouldBlock) => {
@@ -65,19 +56,7 @@ impl Cache {
             }
             result => result?,
         }
-        Ok(Lock(file))
-    }
-
-    fn lock_file(&self) -> io::Result<File> {
-        let path = self.folder.join("index.lock");
-        if path.is_symlink() {
-            fs::remove_file(&path)?;
-        }
-        File::options()
-            .create(true)
-            .write(true)
-            .truncate(false)
-            .open(path)
+        Ok(Held(file))
     }
 
     /// The current database, unless there is none or it is known to be damaged.
@@ -94,7 +73,7 @@ impl Cache {
     }
 
     /// Clears the folder for a new database.
-    pub fn draft(&self, _: &Lock) -> Draft {
+    pub fn draft(&self, _: &Held) -> Draft {
         for path in self.own_files() {
             // Windows keeps a file that is open. The new name sorts after it.
             let _ = fs::remove_file(path);
@@ -112,7 +91,7 @@ impl Cache {
     }
 
     /// Starts from a copy of the database of `other`, if it has one.
-    pub fn seed(&self, lock: &Lock, other: &Self) -> io::Result<()> {
+    pub fn seed(&self, lock: &Held, other: &Self) -> io::Result<()> {
         let _unchanging = other.lock(|| {})?;
         // Reading rolls back what a killed writer left half done.
         if let Some(original) = other

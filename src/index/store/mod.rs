@@ -8,7 +8,7 @@ use std::any::Any;
 use std::panic::{self, AssertUnwindSafe};
 
 pub(super) use blob::{Blob, Sink, Source, Stored, stored_as_bitcode};
-pub(super) use cache::{Cache, Lock};
+pub(super) use cache::Cache;
 pub(super) use database::Writer;
 
 use crate::error::{Error, Result};
