@@ -66,10 +66,10 @@ const INITIALISER: &str = "init";
 /// The attribute that states a method's name in Swift.
 const RENAMING: &str = "NS_SWIFT_NAME";
 
-/// Whether a method reports failure through its last parameter, which Swift leaves out and throws.
+/// Whether a method reports failure through a parameter, which Swift leaves out and throws.
 pub(crate) fn throws(binder: &Binder, method: DefRef) -> bool {
     let selector = binder.spelled_name(method);
-    selector.ends_with(":error:") || selector.ends_with("AndReturnError:")
+    selector.contains(":error:") || selector.ends_with("AndReturnError:")
 }
 
 /// How much of the first word of a selector a name is.

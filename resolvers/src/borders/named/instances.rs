@@ -3,7 +3,6 @@
 use super::macros::PASTES;
 use super::offers::functions_at;
 use super::source::Source;
-use super::strings::MIN_SUBSTANCE;
 use super::{Reference, Side, key};
 use crate::engine::{Binder, DefList};
 use crate::links::Basis;
@@ -16,6 +15,10 @@ use spectackle_langspecs::border::Border;
 use spectackle_langspecs::{DefFlags, DefId, Note};
 
 const PASTING: Key = Key::family("border: files whose macros name instances");
+/// A shorter start is as likely to be a piece of some other name.
+const SHORTEST_START: usize = 3;
+/// The kernel is among this many names after the pasted one.
+const KERNEL_WITHIN: usize = 12;
 /// A name is spelled from at most this many neighbouring literals.
 const MOST_PIECES: usize = 12;
 
@@ -46,10 +49,10 @@ pub(super) fn offered(binder: &mut Binder, source: &Source) -> Vec<Instances> {
     if !binder.library(facts.language()).shader {
         return offered;
     }
-    for note in pasted(source) {
+    for note in pasted(source).filter(|note| facts.text(note.value).len() >= SHORTEST_START) {
         let later = &facts.sites[facts.sites.partition_point(|site| site.at < note.at)..];
         let inside = later.iter().take_while(|site| site.scope == note.def);
-        let kernels = inside.take(MOST_PIECES).find_map(|site| {
+        let kernels = inside.take(KERNEL_WITHIN).find_map(|site| {
             let mut functions = functions_at(binder, site);
             functions.retain(|&function| binder.def(function).is(DefFlags::KERNEL));
             (!functions.is_empty()).then_some(functions)
@@ -88,7 +91,7 @@ impl<'t> Side<'_, '_, 't> {
     /// The kernels of the instances whose names start most like a whole name.
     pub(super) fn instances_named(&mut self, name: &str) -> DefList {
         let mut fitting: SmallVec<_, 4> = self.instances().into_iter().collect();
-        fitting.retain(|(start, _)| name.starts_with(start) && start.len() >= MIN_SUBSTANCE);
+        fitting.retain(|(start, _)| name.starts_with(start));
         keep_best(&mut fitting, |(start, _)| start.len());
         fitting
             .into_iter()

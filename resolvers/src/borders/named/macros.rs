@@ -9,7 +9,7 @@ use crate::words;
 use spectackle_langspecs::{DefFlags, DefId, DefKind, Facts, Name, Term};
 
 /// Macros by the start of a name that they paste together, and functions that a macro names.
-pub(super) const STEMS: Key = Key::family("border: starts of made names");
+const STEMS: Key = Key::family("border: starts of made names");
 pub(super) const PASTES: Name = Name::constant("pastes");
 
 pub(super) fn keys(facts: &Facts, keys: &mut Vec<(Key, DefId)>) {

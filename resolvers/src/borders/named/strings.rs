@@ -19,7 +19,7 @@ use spectackle_langspecs::border::{Mangling, PathRow, StringRow};
 use spectackle_langspecs::{DefId, DefKind, Name, Role, Site, TermId};
 
 /// A pattern needs this many letters and digits of its own.
-pub(super) const MIN_SUBSTANCE: usize = 4;
+const MIN_SUBSTANCE: usize = 4;
 /// How far before a name the call is looked for that loaded its program.
 const ORIGIN_SITES: usize = 200;
 
@@ -109,7 +109,8 @@ impl<'a> Side<'_, 'a, '_> {
             let bound = source.bound(index);
             callees.in_tree.extend(bound.map(|_| name));
             if let Some(target) = bound.filter(|_| leads.naming.contains(&site.context))
-                && self.fits_hint(row, target)
+                && (row.has_hint(source.facts.text(call.callee))
+                    || row.has_hint(self.binder.spelled_name(self.binder.parent(target))))
             {
                 callees.hinted.insert(site.context);
             }
@@ -134,13 +135,6 @@ impl<'a> Side<'_, 'a, '_> {
             }
         }
         callees
-    }
-
-    /// Whether a function or the type around it has one of the row's hints in its name.
-    fn fits_hint(&self, row: &StringRow, callee: DefRef) -> bool {
-        [callee, self.binder.parent(callee)]
-            .into_iter()
-            .any(|def| row.has_hint(self.binder.spelled_name(def)))
     }
 
     /// In a file far from any host, only the hints speak for a string.
