@@ -1,8 +1,11 @@
-//! Names with very many overloads, as generated serialisers have: ranking them all at each call is quadratic.
+//! Names with very many overloads, as generated serialisers have:
+//! comparing them all for each call or prototype would be quadratic.
 
+use super::linkage::{Spelling, spelling};
 use crate::engine::{Binder, DefList, Found, Meaning, Place, Ty, Type};
+use crate::tree::DefRef;
 use rustc_hash::FxHashMap;
-use spectackle_langspecs::{DefKind, List};
+use spectackle_langspecs::{DefFlags, DefKind, List};
 use std::rc::Rc;
 
 /// Up to this many overloads are all ranked.
@@ -13,7 +16,51 @@ const MOST: usize = 1000;
 /// Overloads by the place and the type of each of their parameters.
 pub(super) type ByParameter = FxHashMap<(usize, Ty), DefList>;
 
+/// Namesakes by whether they lack a body.
+#[derive(Default)]
+pub(super) struct BySpelling {
+    all: [DefList; 2],
+    /// And by how they spell their parameters.
+    alike: FxHashMap<(bool, Vec<Spelling>), DefList>,
+}
+
 impl Binder<'_> {
+    /// The namesakes that may be a prototype's bodies, or a body's prototypes.
+    pub(super) fn counterparts(&mut self, function: DefRef, namesakes: &[DefRef]) -> DefList {
+        let entry = self.def(function);
+        if namesakes.len() <= FEW
+            || entry.kind != DefKind::Function
+            || !self.library(entry.language).overloads
+            || entry.is(DefFlags::C_LINKAGE)
+        {
+            return namesakes.into();
+        }
+        let spelled = |binder: &Self, def: DefRef| {
+            let facts = binder.facts_of(def.file);
+            facts
+                .parameters(def.def)
+                .iter()
+                .map(|&parameter| spelling(facts, parameter))
+                .collect()
+        };
+        let table = self.remembered(
+            |binder| &mut binder.c.spellings,
+            (namesakes[0], namesakes.len()),
+            |binder| {
+                let mut table = BySpelling::default();
+                for &def in namesakes {
+                    let key = (binder.def(def).is(DefFlags::BODYLESS), spelled(binder, def));
+                    table.all[usize::from(key.0)].push(def);
+                    table.alike.entry(key).or_default().push(def);
+                }
+                Rc::new(table)
+            },
+        );
+        let wanted = !entry.is(DefFlags::BODYLESS);
+        let alike = table.alike.get(&(wanted, spelled(self, function)));
+        alike.unwrap_or(&table.all[usize::from(wanted)]).clone()
+    }
+
     /// Keeps the overloads that take some argument's very type: no other can beat them all.
     pub(super) fn thinned(&mut self, place: Place, meaning: Meaning, arguments: List) -> Meaning {
         let Meaning::Defs(found) = meaning else {

@@ -10,8 +10,10 @@ use crate::tree::DefRef;
 use spectackle_langspecs::{DefFlags, DefKind, Facts, Name, Term, TermId, Unary};
 use std::cmp::Reverse;
 
-/// A parameter's type by its spelling: its last name, and how it is passed.
-fn spelling(facts: &Facts, mut term: TermId) -> (Name, u32, Name) {
+/// A parameter's type as it is written: its last name, how it is passed, and its first type argument.
+pub(super) type Spelling = (Name, u32, Name);
+
+pub(super) fn spelling(facts: &Facts, mut term: TermId) -> Spelling {
     let (mut passing, mut argument) = (0u32, Name::EMPTY);
     loop {
         match facts.term(term) {
@@ -145,9 +147,8 @@ impl Binder<'_> {
     }
 
     fn member_bodies(&mut self, declaration: DefRef, class: DefRef) -> DefList {
-        let mut bodies: DefList = self
-            .lookup(apart_key(self.name_of(class), self.name_of(declaration)))
-            .into();
+        let namesakes = self.lookup(apart_key(self.name_of(class), self.name_of(declaration)));
+        let mut bodies = self.counterparts(declaration, namesakes);
         bodies.retain(|&body| self.is_body_for(body, declaration));
         bodies.retain(|&body| match self.def(self.parent(body)).kind {
             DefKind::Extension => {
@@ -182,7 +183,8 @@ impl Binder<'_> {
         let space = self.space_of(declaration);
         let is_private = self.is_private(declaration);
         let mut bodies = DefList::new();
-        for &body in self.lookup(GLOBAL.with(name)) {
+        let namesakes = self.lookup(GLOBAL.with(name));
+        for body in self.counterparts(declaration, namesakes) {
             let is_near = body.file == declaration.file || self.sees(body.file);
             if (is_near || !is_private)
                 && self.is_body_for(body, declaration)

@@ -59,8 +59,8 @@ pub(crate) struct Memory {
     members: FxHashMap<(Ty, Name, Wanted), Meaning>,
     bases: FxHashMap<Ty, TyList>,
     definitions: FxHashMap<DefRef, DefList>,
-    /// By name: the free functions that the linked file sees declared.
-    prototypes: FxHashMap<Name, DefList>,
+    /// By the first of some namesakes and their number.
+    spellings: FxHashMap<(DefRef, usize), Rc<crowds::BySpelling>>,
     crowds: FxHashMap<Found, Rc<crowds::ByParameter>>,
     /// The `using` declarations being followed.
     following: Vec<DefRef>,

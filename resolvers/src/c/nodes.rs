@@ -72,30 +72,23 @@ pub(super) fn declare(binder: &mut Binder, defs: &[DefId], links: &mut Links) {
 /// The visible declarations of a function that is defined apart from them.
 fn declarations(binder: &mut Binder, def: DefRef) -> DefList {
     let (entry, name) = (binder.def(def), binder.name_of(def));
-    let mut declared: DefList = match binder.named_owner(def, Tys::NONE) {
+    let namesakes = match binder.named_owner(def, Tys::NONE) {
         Meaning::Type(class) if let Type::Named(class, _) = binder.types.shape(class) => {
-            binder.members(class, name).into()
+            binder.members(class, name)
         }
         Meaning::Unknown
             if holder(binder.facts, def.def).is_none()
                 && binder.library(entry.language).overloads =>
         {
-            binder.remembered(
-                |binder| &mut binder.c.prototypes,
-                name,
-                |binder| {
-                    let all = binder.lookup(GLOBAL.with(name)).iter().copied();
-                    all.filter(|&other| {
-                        binder.sees(other.file) && binder.def(other).is(DefFlags::BODYLESS)
-                    })
-                    .collect()
-                },
-            )
+            binder.lookup(GLOBAL.with(name))
         }
-        _ => DefList::new(),
+        _ => &[],
     };
+    let mut declared = binder.counterparts(def, namesakes);
     declared.retain(|&other| {
-        binder.def(other).is(DefFlags::BODYLESS) && binder.definitions(other).contains(&def)
+        (entry.qualifier.is_known() || binder.sees(other.file))
+            && binder.def(other).is(DefFlags::BODYLESS)
+            && binder.definitions(other).contains(&def)
     });
     declared
 }

@@ -209,6 +209,9 @@ impl<'t> Binder<'t> {
 
     /// Leads from declarations to their definitions, each by the rules of its own family.
     pub fn targets(&mut self, defs: &[DefRef]) -> DefList {
+        if let &[only] = defs {
+            return rules_of(self.family(only)).targets(self, defs);
+        }
         let mut targets = DefList::new();
         let mut rest = defs;
         while let Some(&first) = rest.first() {

@@ -186,7 +186,7 @@ fn one_of_thousands_of_overloads_is_found_by_its_type() {
     let languages = Languages::load(&Overlay::default()).unwrap();
     let line = |n| {
         format!(
-            "struct T{n} {{}}; void put(const T{n} &t) {{}} void send{n}(T{n} t) {{ put(t); }}\n"
+            "struct T{n} {{}}; void put(const T{n} &); void put(const T{n} &t) {{}} void send{n}(T{n} t) {{ put(t); }}\n"
         )
     };
     let text: String = (1..=2000).map(line).collect();
