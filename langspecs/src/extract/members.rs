@@ -2,7 +2,7 @@
 
 use super::definitions::Head;
 use super::patterns::Shape;
-use super::variables::Source;
+use super::variables::{Declaration, Source};
 use super::walker::{Value, Walker};
 use crate::facts::{DefFlags, DefId, DefKind, Sym, Term, TermId, Unary};
 use crate::parse::NodeId;
@@ -12,12 +12,15 @@ use crate::spec::rule::{Define, Variable, VariableKind};
 const LONGEST_TYPE: usize = 80;
 
 impl<'a> Walker<'a, '_> {
-    pub(super) fn members(&mut self, node: NodeId, rule: &'a Variable) {
+    pub(super) fn members(&mut self, declaration: &Declaration<'a>) {
+        let Declaration { node, rule, .. } = *declaration;
         let mut first_site = self.out.facts.sites.len();
         let base = self.base_type(node, &rule.ty);
         let mut ty = self.read(base);
-        let mut type_sites =
-            Some(first_site..self.out.facts.sites.len()).filter(|_| base.site.is_known());
+        let mut type_sites = base
+            .site
+            .is_known()
+            .then_some(first_site..self.out.facts.sites.len());
         let patterns = rule.names.all(self.tree, node);
         let values = rule.value.all(self.tree, node);
         if rule.repeats && !ty.is_known() && values.is_empty() {
@@ -34,7 +37,7 @@ impl<'a> Walker<'a, '_> {
                 .then(|| (self.state.context.scope, self.declared_name(&shape)));
             let earlier = place.and_then(|place| self.state.assigned.get(&place).copied());
             let defined =
-                earlier.or_else(|| self.member_definition(node, rule, &shape, ty, first_site));
+                earlier.or_else(|| self.member_definition(declaration, &shape, ty, first_site));
             if let Some(def) = defined {
                 self.state.assigned.extend(place.map(|place| (place, def)));
                 let outer = self.state.context;
@@ -95,12 +98,17 @@ impl<'a> Walker<'a, '_> {
     /// Defines one name. Returns the definition if a value may follow.
     pub(super) fn member_definition(
         &mut self,
-        node: NodeId,
-        rule: &'a Variable,
+        declaration: &Declaration<'a>,
         shape: &Shape<'a>,
         base: TermId,
         first_site: usize,
     ) -> Option<DefId> {
+        let Declaration {
+            node,
+            rule,
+            modifiers,
+            ..
+        } = *declaration;
         let is_alias = rule.kind == VariableKind::Alias;
         // A C struct has no methods: such a field is a pointer whose `*` a macro hides.
         let is_pointer = rule.kind == VariableKind::Field && !self.syntax.constructs_locals;
@@ -129,7 +137,7 @@ impl<'a> Walker<'a, '_> {
             _ if in_type => DefKind::Field,
             _ => DefKind::Variable,
         };
-        let mut flags = rule.flags | shape.flags | self.modifiers(node);
+        let mut flags = rule.flags | shape.flags | modifiers;
         flags.set(DefFlags::BODYLESS, flags.contains(DefFlags::EXTERN));
         if is_alias && self.out.facts.last_sym(base) == Some(name) && !shape.has_layers() {
             flags |= DefFlags::HIDDEN;
@@ -147,7 +155,7 @@ impl<'a> Walker<'a, '_> {
         let outer = std::mem::replace(&mut self.state.context.scope, def);
         let (qualifier, ty) = (self.qualifier(shape), self.whole_type(shape, base));
         self.state.context.scope = outer;
-        let spelled = rule.ty.first(self.tree, node).map(|ty| self.tree.range(ty));
+        let spelled = declaration.ty.map(|ty| self.tree.range(ty));
         let signature =
             self.signature(spelled.filter(|ty| ty.len() <= LONGEST_TYPE && !shape.has_layers()));
         let entry = self.out.def_mut(def);

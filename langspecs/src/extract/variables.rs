@@ -10,6 +10,15 @@ use smallvec::SmallVec;
 
 const PATTERN_DEPTH: u32 = 16;
 
+/// What all the names of a declaration share. A look at the node costs as much as it has names.
+pub(super) struct Declaration<'a> {
+    pub node: NodeId,
+    pub rule: &'a Variable,
+    pub modifiers: DefFlags,
+    pub ty: Option<NodeId>,
+    is_constant: bool,
+}
+
 /// Where one name's value comes from.
 #[derive(Clone, Copy)]
 pub(super) enum Source {
@@ -31,12 +40,24 @@ impl<'a> Walker<'a, '_> {
         self.operand(&rule.first, node);
         match rule.kind {
             VariableKind::Parameter => self.parameter(node, rule),
-            _ if self.state.context.in_body || rule.local => self.locals(node, rule),
-            _ => self.members(node, rule),
+            _ if self.state.context.in_body || rule.local => {
+                self.locals(&self.declaration(node, rule))
+            }
+            _ => self.members(&self.declaration(node, rule)),
         }
         self.visit_rest(node);
         if rule.scope {
             self.state.locals.restore(checkpoint);
+        }
+    }
+
+    fn declaration(&self, node: NodeId, rule: &'a Variable) -> Declaration<'a> {
+        Declaration {
+            node,
+            rule,
+            modifiers: self.modifiers(node),
+            ty: rule.ty.first(self.tree, node),
+            is_constant: self.syntax.constant.matches(self.tree, node),
         }
     }
 
@@ -145,7 +166,8 @@ impl<'a> Walker<'a, '_> {
         }
     }
 
-    fn locals(&mut self, node: NodeId, rule: &'a Variable) {
+    fn locals(&mut self, declaration: &Declaration<'a>) {
+        let Declaration { node, rule, .. } = *declaration;
         let mut base = self.base_type(node, &rule.ty);
         let patterns = rule.names.all(self.tree, node);
         let values = rule.value.all(self.tree, node);
@@ -156,8 +178,8 @@ impl<'a> Walker<'a, '_> {
             let shape = self.local_shape(Some(pattern));
             let value = if rule.kind == VariableKind::Alias {
                 self.whole_type(&shape, base.term)
-            } else if self.declares_outer_name(node, &shape) {
-                self.member_definition(node, rule, &shape, base.term, self.out.facts.sites.len());
+            } else if self.declares_outer_name(declaration, &shape) {
+                self.member_definition(declaration, &shape, base.term, self.out.facts.sites.len());
                 continue;
             } else {
                 let ty = self.apply_layers(&shape, base.term);
@@ -175,7 +197,7 @@ impl<'a> Walker<'a, '_> {
                     source.map(|source| self.initial_value(rule, source, declared, &mut shared));
                 let value = value.or(rule.matches.then_some(self.state.context.subject));
                 match value.filter(|_| !ty.is_known()) {
-                    Some(value) => self.inferred(node, &shape, value),
+                    Some(value) => self.inferred(declaration, &shape, value),
                     None => declared,
                 }
             };
@@ -188,12 +210,9 @@ impl<'a> Walker<'a, '_> {
     }
 
     /// A local that takes its type from its value, as far as `auto`'s own `const` lets it.
-    fn inferred(&mut self, node: NodeId, shape: &Shape, value: TermId) -> TermId {
+    fn inferred(&mut self, declaration: &Declaration, shape: &Shape, value: TermId) -> TermId {
         use Unary::{Address, Const, Copy, Deref, Local, Pointer};
-        let steps: &[Unary] = match (
-            self.syntax.constant.matches(self.tree, node),
-            shape.first_wrap(),
-        ) {
+        let steps: &[Unary] = match (declaration.is_constant, shape.first_wrap()) {
             (true, Some(Pointer)) => &[Deref, Const, Address, Local],
             (true, _) => &[Local, Const],
             (false, None) if self.syntax.constant.is_given() => &[Copy],
@@ -205,8 +224,8 @@ impl<'a> Walker<'a, '_> {
     }
 
     /// Whether a declaration in a body is a prototype or an `extern`, and so no local.
-    fn declares_outer_name(&self, node: NodeId, shape: &Shape) -> bool {
+    fn declares_outer_name(&self, declaration: &Declaration, shape: &Shape) -> bool {
         (shape.function.is_some() && !self.syntax.constructs_locals)
-            || self.modifiers(node).contains(DefFlags::EXTERN)
+            || declaration.modifiers.contains(DefFlags::EXTERN)
     }
 }

@@ -297,8 +297,14 @@ impl<'a, 's> Walker<'a, 's> {
         };
         if wanted && value.site.is_known() {
             let offset = self.origin(value.offset as usize);
-            self.out
-                .site(value.site, self.state.context.scope, role, context, offset);
+            // In broken code, the grammar can take for a name what the pre-parse pass made up.
+            let is_made_up = self.out.source.get(offset)
+                != self.tree.text.get(value.offset as usize)
+                && matches!(self.out.facts.term(value.site), Term::Name(_));
+            if !is_made_up {
+                self.out
+                    .site(value.site, self.state.context.scope, role, context, offset);
+            }
         }
         value.term
     }

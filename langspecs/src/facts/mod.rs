@@ -145,7 +145,8 @@ impl Facts {
         })
     }
 
-    /// The definitions directly inside `parent`, in source order.
+    /// The definitions directly inside `parent`, in source order. Those that only another reading
+    /// of the file adds, as a second `#if` branch may, are not among them.
     pub fn children(&self, parent: DefId) -> impl Iterator<Item = (DefId, &Def)> {
         let first = parent.0 + 1;
         let inside = self.defs[first as usize..].iter().zip(first..);

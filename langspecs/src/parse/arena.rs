@@ -36,6 +36,7 @@ struct Arena {
     next: Cell<*mut u8>,
     room: Cell<usize>,
     held: Cell<usize>,
+    asked: Cell<usize>,
     freed: [Cell<*mut u8>; CLASSES],
 }
 
@@ -46,6 +47,7 @@ thread_local! {
             next: Cell::new(ptr::null_mut()),
             room: Cell::new(0),
             held: Cell::new(0),
+asked: Cell::new(0),
             freed: [const { Cell::new(ptr::null_mut()) }; CLASSES],
         }
     };
@@ -56,6 +58,7 @@ thread_local! {
 impl Arena {
     #[inline]
     fn allocate(&self, size: usize) -> *mut u8 {
+        self.asked.set(self.asked.get().saturating_add(size));
         let grains = (size + HEADER).div_ceil(GRAIN);
         if let Some(list) = self.freed.get(grains).filter(|list| !list.get().is_null()) {
             let block = list.get();
@@ -189,6 +192,11 @@ pub(super) fn held() -> usize {
     ARENA.with(|arena| arena.held.get() - arena.room.get())
 }
 
+/// How many bytes the current scope has asked for, freed or not.
+pub(super) fn asked() -> usize {
+    ARENA.with(|arena| arena.asked.get())
+}
+
 /// Runs `work` with tree-sitter's allocations in the arena, and then releases them all.
 pub(super) fn scoped<T>(work: impl FnOnce() -> T) -> T {
     struct Scope;
@@ -207,6 +215,7 @@ pub(super) fn scoped<T>(work: impl FnOnce() -> T) -> T {
             .iter()
             .for_each(|list| list.set(ptr::null_mut()));
         arena.held.set(0);
+        arena.asked.set(0);
         arena.room.set(0);
         CHUNKS.with_borrow_mut(|chunks| chunks.first_mut().map(|chunk| arena.enter(chunk)));
     });

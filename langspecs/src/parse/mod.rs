@@ -15,6 +15,11 @@ use tree_sitter::{ParseOptions, ParseState, Parser, TreeCursor};
 const STEPS_PER_BYTE: usize = 20;
 const STEPS_PER_REPORT: usize = 100;
 const FREE_REPORTS: usize = 2_000;
+/// One step of error recovery can rebuild the whole stack, which only its allocations show.
+/// Ordinary code asks for under 300 bytes a byte.
+const ASKED_PER_BYTE: usize = 1_000;
+const FREE_ASKED: usize = 16 << 20;
+const MOST_ASKED: usize = u32::MAX as usize;
 const MEMORY_LIMIT: usize = 1 << 30;
 const ERROR_KIND: u16 = u16::MAX;
 
@@ -58,9 +63,12 @@ pub(crate) fn parse<'t>(
         None => passage.start + offset,
     };
     let mut reports_left = FREE_REPORTS + passage.len() * STEPS_PER_BYTE / STEPS_PER_REPORT;
+    let most_asked = FREE_ASKED
+        .saturating_add(passage.len().saturating_mul(ASKED_PER_BYTE))
+        .min(MOST_ASKED);
     let mut progress = |_: &ParseState| {
         reports_left = reports_left.saturating_sub(1);
-        match reports_left == 0 || arena::held() > MEMORY_LIMIT {
+        match reports_left == 0 || arena::held() > MEMORY_LIMIT || arena::asked() > most_asked {
             true => ControlFlow::Break(()),
             false => ControlFlow::Continue(()),
         }

@@ -1,6 +1,6 @@
 //! What comments say: directives, and the C code before `import "C"`.
 
-use super::prepared::{Mark, Prepared};
+use super::prepared::Prepared;
 use super::spec::PrepareSpec;
 use super::stream::Stream;
 use super::token::Kind;
@@ -53,11 +53,8 @@ impl<'s> Comments<'s> {
                 let key = directive.key.as_bytes();
                 if directive.on_definition {
                     let key_end = comment.start + prefix.len();
-                    prepared.marks.push(Mark {
-                        text_offset: prepared.text.len(),
-                        flags: DefFlags::empty(),
-                        note: Some((key_end.saturating_sub(key.len())..key_end, value)),
-                    });
+                    let key = key_end.saturating_sub(key.len())..key_end;
+                    prepared.mark(DefFlags::empty(), Some((key, value)));
                 } else {
                     facts.note(DefId::FILE, key, &self.source[value.clone()], value.start);
                 }

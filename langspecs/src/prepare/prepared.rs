@@ -28,12 +28,14 @@ pub(crate) struct Prepared {
     pub(super) has_made_up_names: bool,
 }
 
+/// The source ranges of a note's key and value.
+pub(crate) type SourceNote = (Range<usize>, Range<usize>);
+
 /// Something taken out of the text that describes the next definition named after it.
 pub(crate) struct Mark {
     pub text_offset: usize,
     pub flags: DefFlags,
-    /// Source ranges of a note's key and value.
-    pub note: Option<(Range<usize>, Range<usize>)>,
+    pub note: Option<SourceNote>,
 }
 
 impl Prepared {
@@ -59,6 +61,15 @@ impl Prepared {
         *hint = run_at(runs, |run| run.0, offset, *hint);
         runs.get(*hint)
             .map_or(0, |&(text, source)| (source + (offset - text)) as usize)
+    }
+
+    /// Describes the next definition that the text will name.
+    pub(super) fn mark(&mut self, flags: DefFlags, note: Option<SourceNote>) {
+        self.marks.push(Mark {
+            text_offset: self.text.len(),
+            flags,
+            note,
+        });
     }
 
     pub(super) fn is_passage_longer(&self, bytes: usize) -> bool {

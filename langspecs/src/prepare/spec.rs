@@ -27,6 +27,9 @@ pub(crate) struct PrepareSpec {
     pub(super) directives: BTreeMap<String, Directive>,
     /// The import whose comment is code of another language.
     pub(super) embedding_import: Option<String>,
+    /// Attributes after a method's head, whose arguments become a note on it.
+    #[serde(default)]
+    pub(super) noted_attributes: Words,
     /// The attribute whose string names an instance of a template.
     pub(super) instance_attribute: Option<String>,
     /// A macro that defines a function defines a test if one of these is a word of its name.

@@ -1,6 +1,7 @@
 //! Tokens with their brackets matched, and the edits made to them.
 
 use super::brackets::{match_brackets, mend_brackets};
+use super::prepared::SourceNote;
 use super::token::{Flags, Kind, Output, Token};
 use crate::facts::{DefFlags, FactsBuilder};
 use crate::words::could_name;
@@ -17,6 +18,7 @@ pub(super) enum Insert {
     /// A name of nothing.
     MadeUp,
     Mark(DefFlags),
+    Note(SourceNote),
 }
 
 /// Every bracket has a mate, and groups nest.

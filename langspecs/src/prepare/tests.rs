@@ -285,6 +285,19 @@ fn objective_c_and_cpp_mix_in_one_method() {
 }
 
 #[test]
+fn a_name_for_swift_is_a_note_on_its_method() {
+    let source =
+        "@interface A\n- (void)a;\n- (id)b:(int)x NS_SWIFT_NAME(make(from:));\n- (void)c;\n@end";
+    for file in ["a.m", "a.mm"] {
+        let facts = facts(file, source);
+        let notes = facts
+            .each_def()
+            .filter_map(|(id, def)| Some((facts.text(def.name), facts.note(id, "NS_SWIFT_NAME")?)));
+        assert_eq!(notes.collect::<Vec<_>>(), [("b:", "make(from:)")]);
+    }
+}
+
+#[test]
 fn a_cut_keeps_namespaces_and_an_error_stays_local() {
     let function = |number| format!("void function_{number}(int parameter);\n");
     let many: String = (0..300).map(function).collect();

@@ -1,9 +1,9 @@
 //! Edited tokens to text, with no more spaces than keep them apart.
 
-use super::prepared::{MADE_UP_NAME, Mark, Prepared};
+use super::prepared::{MADE_UP_NAME, Prepared};
 use super::stream::{Insert, Stream};
 use super::token::{Kind, Output, Token};
-use crate::facts::Literal;
+use crate::facts::{DefFlags, Literal};
 use crate::words::is_word_byte;
 use std::ops::Range;
 
@@ -56,11 +56,8 @@ impl Prepared {
                     let end = token(at.saturating_sub(1)).map_or(0, |token| token.end as usize);
                     self.write_apart(text.as_bytes(), end.saturating_sub(text.len()));
                 }
-                Insert::Mark(flags) => self.marks.push(Mark {
-                    text_offset: self.text.len(),
-                    flags,
-                    note: None,
-                }),
+                Insert::Mark(flags) => self.mark(flags, None),
+                Insert::Note(note) => self.mark(DefFlags::empty(), Some(note)),
             }
         }
         self.write_stretch(stream, from..range.end);

@@ -5,7 +5,7 @@
 
 use crate::{built_in, samples};
 use fastrand::Rng;
-use spectackle_langspecs::{DefId, Facts, Languages, Overlay, Position, Term};
+use spectackle_langspecs::{Binding, DefId, Facts, Languages, Overlay, Position, Term};
 use std::collections::BTreeMap;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::{env, fs};
@@ -68,7 +68,8 @@ fn damage(whole: &[u8], scraps: &str, most_edits: usize, random: &mut Rng) -> Ve
     bytes
 }
 
-fn check(facts: &Facts, source: &[u8]) -> Result<(), &'static str> {
+/// In a file that `is_reread` for its branches, a definition may get more children later.
+fn check(facts: &Facts, source: &[u8], is_reread: bool) -> Result<(), &'static str> {
     let require = |holds: bool, fault| holds.ok_or(fault);
     let source = source.strip_prefix("\u{feff}".as_bytes()).unwrap_or(source);
     let lines: Vec<_> = source.split(|&byte| byte == b'\n').collect();
@@ -83,8 +84,12 @@ fn check(facts: &Facts, source: &[u8]) -> Result<(), &'static str> {
         let span = def.first_line..=def.last_line;
         require(span.contains(&def.at.line), "a name is out of its span")?;
         require(text_at(def.at).is_some(), "a name is out of its line")?;
+        require(def.parent < id, "a definition comes before its parent")?;
         while around.pop_if(|open| *open != def.parent).is_some() {}
-        require(!around.is_empty(), "a definition is apart from its parent")?;
+        require(
+            !around.is_empty() || is_reread,
+            "a definition is apart from its parent",
+        )?;
         around.push(id);
     }
     for site in &facts.sites {
@@ -117,7 +122,15 @@ fn check(facts: &Facts, source: &[u8]) -> Result<(), &'static str> {
 }
 
 fn fault(languages: &Languages, name: &str, source: &[u8]) -> Option<String> {
-    let read = || check(&languages.extract(name, source)?, source).err();
+    let read = || {
+        let facts = languages.extract(name, source)?;
+        check(
+            &facts,
+            source,
+            languages.get(facts.language()).binding == Binding::C,
+        )
+        .err()
+    };
     match catch_unwind(AssertUnwindSafe(read)) {
         Ok(fault) => fault.map(str::to_owned),
         Err(_) => Some("a panic".to_owned()),
@@ -167,10 +180,15 @@ fn damaged_sources_yield_sound_facts() {
 #[test]
 fn what_the_fuzzer_found_stays_mended() {
     let languages = built_in();
-    for (name, source) in [(
-        "a.m",
-        "@implementation A\n- :(int)a :(int)b {}\n- (int):(int)a b {}\n@end",
-    )] {
+    for (name, source) in [
+        (
+            "a.m",
+            "@implementation A\n- :(int)a :(int)b {}\n- (int):(int)a b {}\n@end",
+        ),
+        ("a.c", "p y,t'"),
+        ("a.cc", "void decltype y("),
+        ("a.go", "8L"),
+    ] {
         assert_eq!(fault(&languages, name, source.as_bytes()), None, "{source}");
     }
 }

@@ -29,3 +29,14 @@ fn a_table_of_numbers_is_no_code() {
     let facts = built_in().extract("a.c", source.as_bytes()).unwrap();
     assert_eq!((facts.defs.len(), facts.hit_limit), (3, false));
 }
+
+#[test]
+fn code_that_recovery_would_take_minutes_on_is_left_unread() {
+    let source = format!("{} int f(void);\n", "_TIMERS */\n".repeat(4_000));
+    assert!(
+        built_in()
+            .extract("a.c", source.as_bytes())
+            .unwrap()
+            .hit_limit
+    );
+}

@@ -90,6 +90,7 @@ impl Editor<'_, '_> {
         let end = self.find(range.clone(), |kind| {
             matches!(kind, Kind::Semicolon | Kind::Brace)
         });
+        self.note_attributes(range.start, end);
         let mut words = Vec::new();
         let mut at = self.method_type(range.start + 1);
         while at < end

@@ -1,4 +1,4 @@
-//! What dropped words and attributes make of a function: a kernel, or an instance with a name.
+//! What dropped words and attributes make of a function: a kernel, a named instance, a note.
 
 use super::Editor;
 use super::names::Word;
@@ -36,6 +36,17 @@ impl Editor<'_, '_> {
         let flags = self.flags_between(start, name);
         if !flags.is_empty() {
             self.insert(name, Insert::Mark(flags));
+        }
+    }
+
+    /// Gives the definition that starts at `start` the notes of its attributes up to `end`.
+    pub(super) fn note_attributes(&mut self, start: usize, end: usize) {
+        let remarks = self.remarks_between(start + 1, end).iter();
+        for note in remarks
+            .filter_map(|remark| remark.note.clone())
+            .collect::<Vec<_>>()
+        {
+            self.insert(start, Insert::Note(note));
         }
     }
 

@@ -1,6 +1,7 @@
 //! Keywords and attributes that tell nothing about names or types, taken out before all else.
 
 use crate::facts::DefFlags;
+use crate::prepare::prepared::SourceNote;
 use crate::prepare::spec::PrepareSpec;
 use crate::prepare::token::{Flags, Kind, Token};
 
@@ -15,6 +16,7 @@ pub(super) struct Remark {
     pub cleared: DefFlags,
     /// The string that names an instance of a template.
     pub instance: Option<Token>,
+    pub note: Option<SourceNote>,
 }
 
 /// The index after the group that opens at `open`.
@@ -69,7 +71,7 @@ pub(super) fn remove(spec: &PrepareSpec, source: &[u8], tokens: &mut Vec<Token>)
             continue;
         };
         place |= token.flags;
-        if matches!(token.kind, Kind::Mark | Kind::Square) {
+        if matches!(token.kind, Kind::Mark | Kind::Square | Kind::Attribute) {
             remarks.extend(remark(spec, source, &tokens[at..end]));
         }
         at = end;
@@ -142,7 +144,19 @@ fn remark(spec: &PrepareSpec, source: &[u8], noise: &[Token]) -> Option<Remark> 
         flags: DefFlags::empty(),
         cleared: DefFlags::empty(),
         instance: None,
+        note: None,
     };
+    if noise[0].kind == Kind::Attribute {
+        let [word, open, .., close] = noise else {
+            return None;
+        };
+        let range = |start, end| start as usize..end as usize;
+        remark.note = Some((range(word.start, word.end), range(open.end, close.start)));
+        return spec
+            .noted_attributes
+            .has(word.text(source))
+            .then_some(remark);
+    }
     for (at, token) in noise
         .iter()
         .enumerate()
