@@ -239,16 +239,32 @@ impl<'a> Walker<'a, '_> {
         self.settle(value, Role::Stored, destination)
     }
 
-    /// Reads the items of an aggregate, and gives their terms.
+    /// Reads the items of an aggregate, and gives the term in each of its places.
     pub(super) fn store_pieces(&mut self, items: &[NodeId], whole: TermId) -> SmallVec<TermId, 6> {
-        let store = |(index, &item): (u32, &NodeId)| {
+        let mut placed = SmallVec::<(NodeId, TermId), 6>::new();
+        for &item in items {
+            // The items in each branch of an `#if` start at the same place.
+            while let Some(&(earlier, _)) = placed.last()
+                && self.are_exclusive(earlier, item)
+            {
+                placed.pop();
+            }
             let destination = match self.syntax.rule(self.tree, item) {
                 Some(Rule::Entry { .. }) => whole,
-                _ => self.term(Term::Piece(whole, index)),
+                _ => self.term(Term::Piece(whole, placed.len() as u32)),
             };
-            self.store(item, destination)
-        };
-        (0..).zip(items).map(store).collect()
+            placed.push((item, self.store(item, destination)));
+        }
+        placed.into_iter().map(|(_, term)| term).collect()
+    }
+
+    fn are_exclusive(&mut self, a: NodeId, b: NodeId) -> bool {
+        if self.out.facts.branches.is_empty() {
+            return false;
+        }
+        let [a, b] = [a, b].map(|node| self.origin(self.tree[node].start as usize));
+        let [a, b] = [a, b].map(|offset| self.out.position(offset).line);
+        self.out.facts.are_exclusive(a, b)
     }
 
     fn entry(
