@@ -28,7 +28,7 @@ pub(crate) fn is_spread(facts: &Facts, argument: TermId) -> bool {
 
 /// Whether a name is written as those of macros are.
 pub(crate) fn is_capitals(name: &str) -> bool {
-    !name.contains(char::is_lowercase)
+    !name.bytes().any(|byte| byte.is_ascii_lowercase())
 }
 
 pub(crate) fn is_include(import: &Import) -> bool {

@@ -170,6 +170,11 @@ pub struct StringRow {
 }
 
 impl StringRow {
+    /// Whether names are followed to the call through patterns and through other files.
+    pub fn follows_names(&self) -> bool {
+        self.nearby && !self.labels
+    }
+
     pub fn has_hint(&self, name: &str) -> bool {
         let name = name.to_lowercase();
         self.hints.iter().any(|hint| name.contains(hint))

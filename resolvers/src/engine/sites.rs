@@ -130,6 +130,9 @@ impl<'t> Binder<'t> {
                     .map(move |&(twin, _)| (self.file.def(twin), twins))
             })
             .collect();
+        if heads.is_empty() {
+            return;
+        }
         for index in first_edge..links.edges.len() {
             let edge = links.edges[index];
             if let Some(twins @ [.., (_, last)]) = heads.get(&edge.source)

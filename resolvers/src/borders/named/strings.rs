@@ -44,7 +44,7 @@ impl<'a> Side<'_, 'a, '_> {
             || row.nearby
                 && leads.near_host
                 && is_near_host(self.binder, key(HOSTS, self.border), source.path);
-        let may_name = row.nearby && !row.labels && !leads.naming.is_empty();
+        let may_name = row.follows_names() && !leads.naming.is_empty();
         if !is_host
             && !may_name
             && leading.all(|&wrapper| self.binder.lookup(wrappers.with(wrapper)).is_empty())
@@ -77,7 +77,7 @@ impl<'a> Side<'_, 'a, '_> {
             }
             let asked_for = is_direct || callees.asking.contains(&site.scope);
             if let Some(pattern) = Pattern::at(source, site, text) {
-                if row.nearby && !row.labels && pattern.substance() >= MIN_SUBSTANCE {
+                if row.follows_names() && pattern.substance() >= MIN_SUBSTANCE {
                     patterns.push((index, pattern, asked_for));
                 }
             } else if is_direct
@@ -96,7 +96,7 @@ impl<'a> Side<'_, 'a, '_> {
             }
         }
         self.patterns(&patterns);
-        if row.nearby && !row.labels {
+        if row.follows_names() {
             self.spelled_instances(&callees.asking);
         }
     }
@@ -122,8 +122,7 @@ impl<'a> Side<'_, 'a, '_> {
                 _ => !wrappers.is_empty(),
             };
             let wraps = wraps
-                || row.nearby
-                    && !row.labels
+                || row.follows_names()
                     && leads.naming.contains(&site.context)
                     && !callees.wrappers.contains(&name)
                     && bound.is_some_and(|target| calls_wrapper(self.binder, self.border, target));

@@ -28,7 +28,7 @@ pub(super) fn keys(border: &Border, source: &Source, keys: &mut Vec<(Key, DefId)
         for (def, name) in picked(row, source, fits) {
             keys.push((key(DEFINED, border).with_text(&name), def));
             macros::alias_keys(source.facts, def, key(DEFINED, border), keys);
-            if border.string.iter().any(|row| row.nearby && !row.labels) {
+            if border.string.iter().any(|row| row.follows_names()) {
                 keys.push((key(EVERY_DEFINITION, border), def));
                 keys.push((WANTED.with_text(&name), DefId::FILE));
             }
