@@ -8,7 +8,7 @@ use super::{Fields, texts};
 use crate::error::Error;
 use crate::workspace::config::Skills;
 use crate::workspace::files::Snapshot;
-use crate::workspace::front_matter::split;
+use crate::workspace::front_matter::{refuse_unreadable, split};
 use crate::workspace::parsed::FileCache;
 use crate::workspace::paths::{below, file_name, parent};
 use crate::workspace::text::one_line;
@@ -40,7 +40,7 @@ pub struct Skill {
 
 impl Skill {
     fn parse(library: &str, name: &str, path: &str, text: &str) -> Self {
-        let parts = split(path, text);
+        let parts = refuse_unreadable(path, text).and_then(|()| split(path, text));
         let fields = parts.clone().and_then(|parts| parts.untyped_fields(path));
         let own_folder = if is_skill_file(path) {
             parent(path)
@@ -55,7 +55,7 @@ impl Skill {
                 .trim_start_matches(['\r', '\n'])
                 .trim_end()
                 .to_owned(),
-            line_count: text.lines().count(),
+            line_count: text.trim_end().lines().count(),
             broken: fields.as_ref().err().cloned(),
             shelf: below(parent(own_folder), library)
                 .unwrap_or_default()

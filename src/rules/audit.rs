@@ -62,38 +62,26 @@ impl<'a> Audit<'a> {
         anchors: &Anchors,
         within: &str,
     ) -> Result<Self> {
-        let lies_within = |rule: &Rule| paths::is_within(&rule.file(), within);
+        let lies_within = |rule: &Rule| within.is_empty() || paths::is_within(&rule.file(), within);
         let concerned = anchors.iter().filter(|anchor| {
             paths::is_within(&anchor.place.file, within)
                 || rules.get(&anchor.rule).is_some_and(lies_within)
         });
         let drifts = classify(checkout, rules, concerned)?;
 
-        // A row may have a newer suffix than the heading, as the Go implementation left them.
-        let mut anchored = FxHashSet::default();
-        for (rule, anchor) in anchors
-            .iter()
-            .filter_map(|anchor| Some((rules.get(&anchor.rule)?, anchor)))
-        {
-            let is_listed = rule.applies.contains(&anchor.node);
-            anchored.insert((
-                &rule.id,
-                if is_listed {
-                    (true, anchor.node.as_str())
-                } else {
-                    (false, node::base(&anchor.node))
-                },
-            ));
+        let mut by_rule: FxHashMap<&str, Vec<&Anchor>> = FxHashMap::default();
+        for anchor in anchors.iter() {
+            if let Some(rule) = rules.get(&anchor.rule) {
+                by_rule.entry(&rule.id).or_default().push(anchor);
+            }
         }
-        let named = rules
+        let orphans = rules
             .all()
             .filter(|rule| lies_within(rule))
-            .flat_map(|rule| rule.applies.iter().map(move |node| (rule, node.as_str())));
-        let orphans = named.filter(|&(rule, node)| {
-            ![(true, node), (false, node::base(node))]
-                .iter()
-                .any(|key| anchored.contains(&(&rule.id, *key)))
-        });
+            .flat_map(|rule| {
+                let own = by_rule.remove(rule.id.as_str()).unwrap_or_default();
+                orphans(rule, own).map(move |node| (rule, node))
+            });
         Ok(Self {
             rules,
             drifts,
@@ -207,6 +195,21 @@ impl<'a> Audit<'a> {
         }
         Ok(())
     }
+}
+
+/// The nodes in the heading of `rule` that none of its `anchors` stands for.
+pub fn orphans<'a, 'b>(
+    rule: &'a Rule,
+    anchors: impl IntoIterator<Item = &'b Anchor>,
+) -> impl Iterator<Item = &'a str> {
+    let listed: FxHashSet<&str> = rule.applies.iter().map(String::as_str).collect();
+    let nodes = anchors.into_iter().map(|anchor| anchor.node.as_str());
+    let (exact, others): (FxHashSet<_>, FxHashSet<_>) =
+        nodes.partition(|node| listed.contains(node));
+    // A row may have a newer suffix than the heading, as the Go implementation left them.
+    let bases: FxHashSet<&str> = others.into_iter().map(node::base).collect();
+    let nodes = rule.applies.iter().map(String::as_str);
+    nodes.filter(move |node| !exact.contains(node) && !bases.contains(node::base(node)))
 }
 
 fn event(drift: &Drift) -> Event {

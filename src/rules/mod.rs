@@ -22,7 +22,7 @@ mod twins;
 mod verified;
 
 pub use anchors::{Anchor, Anchors, Place};
-pub use audit::{Audit, Authority};
+pub use audit::{Audit, Authority, orphans};
 pub use author::{Counter, Edit, NewRule, add, add_all, default_stem, edit, retire};
 pub use cascade::Rules;
 pub use drift::{Class, Drift, classify};

@@ -260,7 +260,7 @@ fn read_prose(dir: &str, name: &'static str, block: &[Line]) -> Prose {
     }
 }
 
-fn is_rationale(line: &Line) -> bool {
+pub(super) fn is_rationale(line: &Line) -> bool {
     line.text
         .trim_start()
         .get(..RATIONALE.len())

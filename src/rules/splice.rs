@@ -4,7 +4,7 @@
 
 use std::ops::Range;
 
-use super::spec::{RATIONALE, Rule, Spec};
+use super::spec::{RATIONALE, Rule, Spec, is_rationale};
 use crate::workspace::front_matter::SCHEMA;
 use crate::workspace::text::{line_ending, lines, one_line, spliced};
 
@@ -26,7 +26,7 @@ fn heading(id: &str, applies: &[String]) -> String {
 }
 
 fn rationale_line(rationale: &str) -> String {
-    format!("{RATIONALE} {}", one_line(rationale))
+    one_line(&format!("{RATIONALE} {rationale}"))
 }
 
 /// Adds `block` to the end of `text`, after a blank line. An empty file gets its front matter.
@@ -94,13 +94,21 @@ pub(super) fn revise_rules<'a>(
             .filter(|rationale| *rationale != rule.rationale)
         {
             edits.push(match &bytes.rationale {
-                Some(old) if rationale.is_empty() => (
-                    text[..old.start]
-                        .trim_end()
-                        .len()
-                        .max(end_of_text_before(rule, old.start))..old.end,
-                    String::new(),
-                ),
+                // An empty line stays where a later rationale would else take the place.
+                Some(old)
+                    if rationale.is_empty()
+                        && !lines(&text[old.end..bytes.block.end])
+                            .any(|line| is_rationale(&line)) =>
+                {
+                    (
+                        text[..old.start]
+                            .trim_end()
+                            .len()
+                            .max(end_of_text_before(rule, old.start))
+                            ..old.end,
+                        String::new(),
+                    )
+                }
                 Some(old) => (old.clone(), rationale_line(&rationale)),
                 None => {
                     let end = last_line_end(text, &bytes.block);

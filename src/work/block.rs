@@ -22,10 +22,11 @@ pub(super) fn heading(line: &str) -> Option<(&str, &str)> {
     id::is_whole(id).then(|| (id, title.trim_start()))
 }
 
-/// Whether a body line, less its leading backslashes, would read as a heading or a merge conflict.
+/// Whether a body line, less its leading backslashes, would read as a heading, as the state of an
+/// item with a mistyped heading, or as a merge conflict.
 fn needs_escape(line: &str) -> bool {
     let bare = line.trim_start_matches('\\');
-    heading(bare).is_some() || bare.starts_with("<<<<<<<")
+    heading(bare).is_some() || bare.starts_with("state:") || bare.starts_with("<<<<<<<")
 }
 
 fn key_and_value(line: &str) -> Option<(&str, &str)> {
@@ -181,11 +182,15 @@ pub(super) fn write(item: &Item, eol: &str) -> String {
         item.header()
             .map(|(key, value)| write_entry(key, &value, eol)),
     );
-    // These come from a journal line, which must not be able to open another item.
+    // None of these may come to read as a field, as part of one, or as another item.
     let unknown = item.unknown.iter().flat_map(|text| text.lines());
-    for line in unknown.filter(|line| !line.trim().is_empty()) {
-        let is_header = key_and_value(line).is_some() || line.starts_with("  ");
-        block.extend([if is_header { "" } else { "note: " }, line, eol]);
+    for (place, line) in unknown.filter(|line| !line.trim().is_empty()).enumerate() {
+        let lead = match key_and_value(line) {
+            Some((key, _)) if field_of(key).is_some() => "old-",
+            None if place == 0 || !line.starts_with("  ") => "note: ",
+            _ => "",
+        };
+        block.extend([lead, line, eol]);
     }
     block + &write_body(&item.body, eol)
 }
@@ -222,11 +227,5 @@ pub(super) fn patch(block: &str, old: &Item, new: &Item, eol: &str) -> String {
     if read(&patched, &new.dir).is_ok_and(|item| item == *new) {
         return patched;
     }
-    let mut plain = new.clone();
-    for line in &mut plain.unknown {
-        if key_and_value(line).is_some_and(|(key, _)| field_of(key).is_some()) {
-            line.insert_str(0, "old-");
-        }
-    }
-    write(&plain, eol)
+    write(new, eol)
 }

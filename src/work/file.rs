@@ -9,7 +9,7 @@ use super::item::Item;
 use crate::error::{Error, Result};
 use crate::workspace::files::bundle_path;
 use crate::workspace::front_matter::{SCHEMA, split_bundle};
-use crate::workspace::text::{line_ending, spliced};
+use crate::workspace::text::{line_at, line_ending, spliced};
 
 /// The file's name inside a context's folder.
 pub const WORK_FILE: &str = "work.md";
@@ -81,6 +81,14 @@ fn near_misses(text: &str) -> impl Iterator<Item = usize> {
     })
 }
 
+fn near_miss() -> Error {
+    Error::refusal(
+        "ITEM",
+        "this line opens no item",
+        "write it as `## ID title`, with the whole ID",
+    )
+}
+
 /// How many leading chunks are the same, in bytes. Whole chunks compare far faster than bytes.
 fn same_length<'a>(pairs: impl Iterator<Item = (&'a [u8], &'a [u8])>) -> usize {
     pairs
@@ -110,12 +118,7 @@ fn read_blocks(dir: &str, text: &str, from: usize) -> (Vec<Block>, Vec<Broken>) 
         }
     }
     for start in near_misses(&text[from..]) {
-        let remedy = "write it as `## ID title`, with the whole ID";
-        broken.push((
-            from + start,
-            String::new(),
-            Error::refusal("ITEM", "this line opens no item", remedy),
-        ));
+        broken.push((from + start, String::new(), near_miss()));
     }
     (blocks, broken)
 }
@@ -190,6 +193,22 @@ impl WorkFile {
 
     pub fn items(&self) -> impl Iterator<Item = &Arc<Item>> {
         self.blocks.iter().map(|block| &block.item)
+    }
+
+    /// Refuses changes that would take an item with a mistyped heading away, as part of the body
+    /// of the one above it.
+    pub fn admit(&self, changes: &Changes) -> Result<()> {
+        for Block { range, item, .. } in self.blocks.iter().filter(|_| !self.is_plain) {
+            let loses_body =
+                |new: &Option<Arc<Item>>| new.as_ref().is_none_or(|new| new.body != item.body);
+            if changes.get(&item.id).is_some_and(loses_body)
+                && let Some(at) = near_misses(&self.text[range.clone()]).next()
+            {
+                let line = line_at(&self.text, range.start + at);
+                return Err(near_miss().at(bundle_path(&item.dir, WORK_FILE), line));
+            }
+        }
+        Ok(())
     }
 
     /// The file's text after `changes`. New items go to the end.

@@ -283,10 +283,12 @@ impl Ledger {
         self.validate()?;
         self.merge_outcomes()?;
         for (dir, changes) in &self.changes {
-            let text = match self.board.files.get(dir) {
-                Some(file) => file.rewrite(changes),
-                None => Board::work_file(&self.tx, dir)?.rewrite(changes),
+            let file = match self.board.files.get(dir) {
+                Some(file) => file.clone(),
+                None => Board::work_file(&self.tx, dir)?,
             };
+            file.admit(changes)?;
+            let text = file.rewrite(changes);
             if !text.is_empty() || self.tx.read(&bundle_path(dir, WORK_FILE))?.is_some() {
                 self.tx.write(bundle_path(dir, WORK_FILE), text)?;
             }

@@ -213,7 +213,7 @@ mod tests {
 
     #[test]
     fn settings_take_effect() {
-        let text = "Ignore: [gen/**]\nignore_regex: ['_pb\\.go$']\nextensions: {.INC: c}\nswarm: {Lease-TTL: 5}";
+        let text = "Ignore: [gen/**]\nignore_regex: ['_pb\\.go$']\nextensions: {.INC: c}\nswarm: {Lease-TTL: '5'}";
         let config = Config::parse(text).unwrap();
         assert!(
             config.ignores("gen/a/b.c") && config.ignores("x/a_pb.go") && !config.ignores("a.go")

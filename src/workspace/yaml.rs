@@ -66,7 +66,9 @@ pub fn parse<T: DeserializeOwned + Default>(
     file: &str,
     first_line: usize,
 ) -> Result<T> {
-    parse_with(options(text), text, file, first_line)
+    let mut options = options(text);
+    options.coerce_quoted_scalars = true;
+    parse_with(options, text, file, first_line)
 }
 
 /// Like [`parse`], for keys of any name. Since no type asks for a flag, `y` and `no` are words, as

@@ -222,7 +222,10 @@ fn work_files() {
                 expected.sort_by_key(|item| item.id.clone());
             }
         }
-        if ledger.commit().is_err_and(|error| error.code == "CYCLE") {
+        if ledger
+            .commit()
+            .is_err_and(|error| ["CYCLE", "ITEM"].contains(&error.code))
+        {
             return false;
         }
         let after = open().unwrap();

@@ -183,3 +183,73 @@ fn thousands_of_entries_are_applied_in_one_pass() {
             .contains("## KNW-2000\n")
     );
 }
+
+#[test]
+fn an_item_with_a_mistyped_heading_does_not_leave_with_the_one_above() {
+    let project = Project::new("");
+    let agent = Agent::new(&project);
+    let block = "## T-007 Second\nkind: task\nstate: draft";
+    let quoting = agent.draft("task", "Quotes a block", json!({"body": block}));
+    agent
+        .ok("get", json!({"id": quoting}))
+        .says("| state: draft");
+    agent.shift(&quoting, "archived", "").exits(0);
+
+    project.write(
+        ".spectackle/work.md",
+        format!("## T-0001 First\nstate: draft\n\n{block}\n"),
+    );
+    agent.shift("T-0001", "done", "").exits(0);
+    agent
+        .shift("T-0001", "archived", "")
+        .exits(1)
+        .says("work.md:4 this line opens no item");
+}
+
+#[test]
+fn clearing_a_rationale_brings_up_no_second_one() {
+    let spec = "## A-001\nThe pump SHALL stop in 2 s.\nRationale: One.\nRationale: Two.\n";
+    let project = Project::new(&format!("//- .spectackle/spec.md\n{spec}"));
+    project.ok(&["rule", "edit", "A-001", "--rationale", ""]);
+    assert_eq!(
+        project.read(".spectackle/spec.md"),
+        spec.replace(" One.", "")
+    );
+    assert_eq!(project.ok(&["get", "A-001"]).lines().count(), 1);
+}
+
+#[test]
+fn an_answer_says_what_it_could_not_read() {
+    let project = Project::new(
+        "//- .spectackle/spec.md\n## A-001 {applies: c:f}\nThe pump SHALL stop in 2 s.",
+    );
+    project.write(".spectackle/anchors.tsv", "A-001;c:f;f.c;1-1;0;0\n");
+    project.write(".spectackle/journal.ndjson", "{\"ev\": \"reject\"},\n");
+    for path in ["skills/a/SKILL.md", "constellation/DOC-A.md"] {
+        project.write(path, "---\rname: A\r---\rText.\r");
+    }
+    project.run(&["get", "A-001"]).says("g orphan A-001 c:f");
+    project
+        .run(&["find", "--scope", "rejection"])
+        .says("journal.ndjson:1 1 line(s) were not searched");
+    for id in ["skill:a", "DOC-A"] {
+        project
+            .run(&["get", id, "--detail", "none"])
+            .says("lone CR");
+    }
+}
+
+#[test]
+fn a_stray_header_line_joins_no_field_when_its_item_comes_back() {
+    let project = Project::new(
+        "//- .spectackle/work.md\n## T-0001 First\n  stray\nstate: draft\ntargets: a.c",
+    );
+    let agent = Agent::new(&project);
+    agent.shift("T-0001", "rejected", "No.").exits(0);
+    agent.shift("T-0001", "draft", "").exits(0);
+    assert!(
+        project
+            .read(".spectackle/work.md")
+            .ends_with("targets: a.c\nnote:   stray\n")
+    );
+}

@@ -77,13 +77,19 @@ pub(super) fn settle(
 
 pub(super) fn unsettled(audit: &Audit) -> Answer {
     let mut answer: Answer = failing(audit.rules, &audit.drifts).collect();
-    answer.extend(audit.orphans.iter().map(|(rule, node)| Record::Gap {
-        kind: "orphan".into(),
-        subject: rule.id.clone(),
-        text: format!("{node} has no anchor; if it names one symbol, run `spectackle check --accept`, else correct the rule's heading"),
-    }));
+    answer.extend(audit.orphans.iter().map(|(rule, node)| orphan(rule, node)));
     let failed = !answer.records.is_empty();
     answer.failed_if(failed)
+}
+
+pub(super) fn orphan(rule: &Rule, node: &str) -> Record {
+    let remedy =
+        "if it names one symbol, run `spectackle check --accept`, else correct the rule's heading";
+    Record::Gap {
+        kind: "orphan".into(),
+        subject: rule.id.clone(),
+        text: format!("{node} has no anchor; {remedy}"),
+    }
 }
 
 /// A record for each anchor that fails the gate: what happened, the rule, and what settles it.

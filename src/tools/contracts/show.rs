@@ -84,6 +84,9 @@ pub(super) fn rule(call: &Call, id: &str) -> Result<Answer> {
         ));
     }
     answer.extend(drift::failing(&rules, &drifts));
+    answer.extend(
+        rules::orphans(rule, anchors.of_rule(&rule.id)).map(|node| drift::orphan(rule, node)),
+    );
     let nodes: Vec<&str> = drifts
         .iter()
         .filter_map(|drift| Some(drift.current.as_ref()?.node.as_str()))

@@ -123,7 +123,7 @@ fn card_record(card: &Card) -> Record {
         &card.handle,
         "card",
         &card.path,
-        card.text.lines().count(),
+        card.text.trim_end().lines().count(),
         sig,
     )
 }

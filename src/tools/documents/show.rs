@@ -33,6 +33,8 @@ pub(super) fn cards(call: &Call, handles: &[String]) -> Result<Answer> {
             }
         }));
     }
+    let faults = asked.iter().chain(&around).flat_map(|card| &card.broken);
+    answer.extend(faults.map(Record::warning_of));
     if depth == 0 && call.detail() == Detail::None {
         return Ok(answer);
     }
@@ -49,14 +51,13 @@ fn whole(card: &Card) -> Vec<Record> {
         &card.handle,
         "card",
         &card.path,
-        card.text.lines().count(),
+        card.text.trim_end().lines().count(),
         String::new(),
     );
-    let fault = card.broken.iter().map(Record::warning_of);
+
     [node]
         .into_iter()
         .chain(Record::lines(card.text.trim_start_matches('\u{feff}')))
-        .chain(fault)
         .collect()
 }
 

@@ -82,7 +82,12 @@ pub(super) fn show(call: &Call, name: &str) -> Result<Answer> {
         return Ok(Answer::not_found(&id, nearest(&id, known)));
     };
     let body = Record::lines(&skill.body).filter(|_| call.detail() != Detail::None);
-    Ok([shelf.record(skill)].into_iter().chain(body).collect())
+    let fault = skill.broken.iter().map(Record::warning_of);
+    Ok([shelf.record(skill)]
+        .into_iter()
+        .chain(body)
+        .chain(fault)
+        .collect())
 }
 
 /// `#skills`: the pinned ones whole, then as many others as fit, each whole if that fits too.

@@ -8,7 +8,7 @@ use crate::error::Result;
 use crate::tools::{Call, Record, Search};
 use crate::work::recall;
 use crate::work::{Item, Kind, State, target};
-use crate::workspace::journal::Event;
+use crate::workspace::journal::{self, Event};
 use crate::workspace::paths::is_within;
 
 /// Items share an answer of scope `all` with code and rules.
@@ -79,6 +79,16 @@ pub(super) fn matches(call: &Call, search: &Search) -> Result<Vec<Record>> {
         records.push(Record::ok(format_args!(
             "the first {limit}; raise k for more"
         )));
+    }
+    for (dir, journal) in board.journals().filter(|_| !is_shared) {
+        records.extend(journal.malformed.first().map(|first| {
+            let place = format!("{}:{}", journal::path(dir), first.line);
+            let text = format!(
+                "{} line(s) were not searched; `check` says why",
+                journal.malformed.len()
+            );
+            Record::warning("MALFORMED", place, text)
+        }));
     }
     Ok(records)
 }
