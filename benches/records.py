@@ -5,7 +5,6 @@ import argparse
 import json
 import os
 import random
-import re
 import statistics
 import subprocess
 import tempfile
@@ -15,13 +14,13 @@ from pathlib import Path
 
 from figures import Figures, table
 from subjects import Server, Tree
+from tour import Face, as_verb, item_in
 
 FUNCTIONS_IN_A_FILE = 10
 FILES_IN_A_FOLDER = 10
 VOCABULARY = 3000
 
 Call = Callable[..., str]
-Face = Callable[..., tuple[float, str]]
 
 
 class Workspace:
@@ -99,7 +98,12 @@ class Workspace:
                     "tg": [f"c:step{self.random.randrange(self.size)}"],
                 }
             elif n % 2:
-                yield {"ev": "move", "id": self.item(n), "fr": "draft", "to": "approved"}
+                yield {
+                    "ev": "move",
+                    "id": self.item(n),
+                    "fr": "draft",
+                    "to": "approved",
+                }
 
     def write_items(self) -> None:
         items = (
@@ -111,7 +115,8 @@ class Workspace:
         )
         self.write(".spectackle/work.md", "\n".join(["---\nschema: v1\n---\n", *items]))
         lines = (
-            json.dumps({"t": "2027-01-02T03:04:05Z", "eid": f"{n:016x}", **event}) + "\n"
+            json.dumps({"t": "2027-01-02T03:04:05Z", "eid": f"{n:016x}", **event})
+            + "\n"
             for n, event in enumerate(self.events())
         )
         self.write(".spectackle/journal.ndjson", "".join(lines))
@@ -124,10 +129,6 @@ class Workspace:
         for n in range(self.size // 100):
             text = f"---\ndescription: {self.prose(10)}\n---\n{self.prose(300)}\n"
             self.write(f"skills/skill{n}/SKILL.md", text)
-
-
-def item_in(text: str) -> str:
-    return str(re.findall(r"(?m)^i (\S+)", text)[0])
 
 
 def searches(workspace: Workspace, call: Call) -> None:
@@ -152,7 +153,9 @@ def contracts(workspace: Workspace, call: Call) -> None:
     call("check (after a rule changed)")
     call("check")
     file = workspace.tree.root / workspace.file_of(77)
-    file.write_text(f"{file.read_text()}\nint {workspace.word()}(void) {{ return 0; }}\n")
+    file.write_text(
+        f"{file.read_text()}\nint {workspace.word()}(void) {{ return 0; }}\n"
+    )
     call("check (after an edit)")
     call("get diff:", id="diff:")
     call("knowledge export", op="export", path="knowledge.md")
@@ -189,14 +192,6 @@ def measure(workspace: Workspace, face: Face, rounds: int) -> Figures:
     return {label: statistics.median(each) for label, each in times.items()}
 
 
-def one_shot(tree: Tree) -> Face:
-    def face(tool: str, **arguments: object) -> tuple[float, str]:
-        run = tree.run(tool, *(f"--{name}={value}" for name, value in arguments.items()))
-        return run.milliseconds, run.output
-
-    return face
-
-
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     add = parser.add_argument
@@ -213,7 +208,7 @@ def main() -> None:
             root = Path(options.keep or scratch, str(size)).resolve()
             tree = Tree(options.binary.resolve(), root, root / ".spectackle/cache")
             workspace = Workspace(tree, size)
-            figures = measure(workspace, one_shot(tree), options.rounds)
+            figures = measure(workspace, as_verb(tree), options.rounds)
             processes[f"One-shot, {size:,}"] = figures
             with Server(tree) as server:
                 figures = measure(workspace, server.call, options.rounds)

@@ -42,6 +42,13 @@ pub struct File {
     pub(super) wiring: Blob,
 }
 
+impl File {
+    /// The same while its nodes and their places are. `None` unless it is saved.
+    pub fn outline_checksum(&self) -> Option<u64> {
+        self.outline.checksum()
+    }
+}
+
 /// Why a source file or a folder is not in the index.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Encode, Decode)]
 pub enum Skip {

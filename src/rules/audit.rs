@@ -6,7 +6,7 @@ use super::anchors::{Anchor, Anchors, Restamp};
 use super::cascade::Rules;
 use super::drift::{Class, Drift, classify};
 use super::node;
-use super::source::Checkout;
+use super::source::{Checkout, Sources};
 use super::spec::{self, Rule};
 use super::splice::{self, Revision};
 use crate::error::Result;
@@ -104,15 +104,14 @@ impl<'a> Audit<'a> {
             .cloned()
             .collect();
         if !matches!(authority, Authority::Heal) {
+            let mut sources = Sources::new(checkout.workspace);
             for &(rule, node) in self
                 .orphans
                 .iter()
                 .filter(|(rule, _)| authority.takes_in(&rule.id))
             {
                 // A node that is unknown or ambiguous stays an orphan, and is reported as one.
-                let found = node::anchors_for(checkout, &[node])
-                    .ok()
-                    .and_then(|mut anchors| anchors.pop());
+                let found = node::anchor_for(checkout.graph, &mut sources, node).ok();
                 let of_rule = |anchor| Anchor {
                     rule: rule.id.clone(),
                     rule_hash: rule.hash(),

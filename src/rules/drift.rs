@@ -10,10 +10,13 @@ use super::cascade::Rules;
 use super::node;
 use super::source::{Checkout, Sources};
 use super::spec::Rule;
-use super::trace::{Trace, is_untouched, successor, trace};
+use super::trace::{Trace, successor, trace};
 use super::verified::Verified;
 use crate::error::Result;
 use crate::graph::{Graph, Lookup};
+
+/// For how many symbols that are gone a new name is looked for. Each search reads a whole file.
+const MAX_SUCCESSORS: usize = 100;
 
 /// How an anchor has fared, from best to worst.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -130,20 +133,17 @@ pub fn classify<'a>(
         .flat_map_iter(|anchors| {
             let mut sources = Sources::new(workspace);
             anchors.iter().map(move |&(position, anchor)| {
-                let untouched =
-                    verified.contains(anchor) || is_untouched(graph, &mut sources, anchor)?;
+                let proof = verified.prove(&mut sources, anchor)?;
                 Ok((
                     position,
-                    untouched,
-                    judge(graph, rules, &mut sources, anchor, untouched)?,
+                    proof,
+                    judge(graph, rules, &mut sources, anchor, proof.is_some())?,
                 ))
             })
         });
-    let mut judged: Vec<(usize, bool, Drift)> = by_file.collect::<Result<_>>()?;
+    let mut judged: Vec<_> = by_file.collect::<Result<_>>()?;
     judged.sort_by_key(|(position, ..)| *position);
-    let untouched = judged.iter().filter(|(_, untouched, _)| *untouched);
-    verified.store(workspace, untouched.map(|(.., drift)| &drift.anchor));
-
+    verified.store(judged.iter().filter_map(|(_, proof, _)| *proof));
     let mut drifts: Vec<Drift> = Vec::new();
     let mut by_key = FxHashMap::default();
     for (.., drift) in judged {
@@ -157,7 +157,8 @@ pub fn classify<'a>(
         }
     }
     let mut sources = Sources::new(workspace);
-    for drift in drifts.iter_mut().filter(|drift| drift.class == Class::Gone) {
+    let gone = drifts.iter_mut().filter(|drift| drift.class == Class::Gone);
+    for drift in gone.take(MAX_SUCCESSORS) {
         drift.successor = successor(graph, &mut sources, &drift.anchor)?;
     }
     Ok(drifts)

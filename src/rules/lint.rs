@@ -108,14 +108,7 @@ pub fn sentence(text: &str) -> Vec<Flaw> {
             format!("{shalls} SHALLs; write one rule for each"),
         ));
     }
-    let padded = format!(" {} ", text.to_lowercase());
-    let stands_alone = |(at, term): (usize, &str)| {
-        padded[..at].ends_with(' ') && padded[at + term.len()..].starts_with([' ', ',', '.'])
-    };
-    for term in VAGUE_TERMS
-        .iter()
-        .filter(|term| padded.contains(**term) && padded.match_indices(**term).any(stands_alone))
-    {
+    for term in vague_terms(&text) {
         flaws.push(Flaw::new(
             "E004",
             format!("`{term}` is vague; say what a test would observe"),
@@ -150,6 +143,29 @@ pub fn sentence(text: &str) -> Vec<Flaw> {
         ));
     }
     flaws
+}
+
+/// Those that start a word of `text`, and end before a space, a comma or a dot. Each comes once.
+fn vague_terms(text: &str) -> Vec<&'static str> {
+    let lower = text.to_lowercase();
+    let mut found = Vec::new();
+    for start in memchr::memchr_iter(b' ', lower.as_bytes())
+        .map(|at| at + 1)
+        .chain([0])
+    {
+        let rest = &lower.as_bytes()[start..];
+        let opens = |term: &&str| {
+            rest.first() == term.as_bytes().first()
+                && matches!(
+                    rest.strip_prefix(term.as_bytes()),
+                    Some([] | [b' ' | b',' | b'.', ..])
+                )
+        };
+        found.extend(VAGUE_TERMS.into_iter().filter(opens));
+    }
+    found.sort_unstable();
+    found.dedup();
+    found
 }
 
 /// Whether the text holds a number, code, a path, or a word that is spelled like an identifier.

@@ -1,6 +1,6 @@
 //! The node IDs that rules name: their parts, and the symbols that they stand for.
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::anchors::{Anchor, Anchors};
 use super::cascade::{Rules, distinct};
@@ -57,49 +57,44 @@ fn fits_heading(id: &str) -> bool {
 /// Anchors for the nodes that a caller names, in any form that `get` takes. A full ID that names
 /// nothing yet gives a pending anchor, since a rule may come before its code.
 pub fn anchors_for(checkout: Checkout, nodes: &[&str]) -> Result<Vec<Anchor>> {
-    let Checkout { workspace, graph } = checkout;
-    let mut sources = Sources::new(workspace);
-    let mut anchors = Vec::new();
-    for &node in nodes {
-        let refuse =
-            |cause: &str, remedy: String| Err(Error::refusal("NODE", cause, remedy).about(node));
-        anchors.push(match graph.lookup(node) {
-            Lookup::One(symbol) if fits_heading(&symbol.id) => sources.stamp(&symbol)?,
-            Lookup::One(_) => {
-                return refuse(
-                    "a rule's heading cannot hold this ID",
-                    "name a symbol inside it".into(),
-                );
-            }
-            Lookup::Many(symbols) => {
-                let ids: Vec<&str> = symbols
-                    .iter()
-                    .take(SHOWN_CANDIDATES)
-                    .map(|symbol| symbol.id.as_str())
-                    .collect();
-                return refuse(
-                    "several symbols have this name",
-                    format!("name one, such as {}", ids.join(" ")),
-                );
-            }
-            Lookup::None if is_well_formed(graph, node) => Anchor::pending(node),
-            Lookup::None => {
-                let nearest = graph.nearest(node).join(" ");
-                let hint = if nearest.is_empty() {
-                    "look it up with `find`".into()
-                } else {
-                    format!("the nearest are {nearest}")
-                };
-                return refuse(
-                    "no such symbol, and not a full ID such as go:pkg.Func",
-                    hint,
-                );
-            }
-        });
-    }
+    let mut sources = Sources::new(checkout.workspace);
+    let anchors = nodes
+        .iter()
+        .map(|node| anchor_for(checkout.graph, &mut sources, node));
+    let mut anchors = anchors.collect::<Result<Vec<_>>>()?;
     let mut seen = FxHashSet::default();
     anchors.retain(|anchor| seen.insert(anchor.node.clone()));
     Ok(anchors)
+}
+
+pub(super) fn anchor_for(graph: &Graph, sources: &mut Sources, node: &str) -> Result<Anchor> {
+    let (cause, remedy) = match graph.lookup(node) {
+        Lookup::One(symbol) if fits_heading(&symbol.id) => return sources.stamp(&symbol),
+        Lookup::None if is_well_formed(graph, node) => return Ok(Anchor::pending(node)),
+        Lookup::One(_) => (
+            "a rule's heading cannot hold this ID",
+            "name a symbol inside it".into(),
+        ),
+        Lookup::Many(symbols) => {
+            let ids: Vec<&str> = symbols
+                .iter()
+                .take(SHOWN_CANDIDATES)
+                .map(|symbol| symbol.id.as_str())
+                .collect();
+            (
+                "several symbols have this name",
+                format!("name one, such as {}", ids.join(" ")),
+            )
+        }
+        Lookup::None => (
+            "no such symbol, and not a full ID such as go:pkg.Func",
+            match graph.nearest(node).join(" ").as_str() {
+                "" => "look it up with `find`".into(),
+                nearest => format!("the nearest are {nearest}"),
+            },
+        ),
+    };
+    Err(Error::refusal("NODE", cause, remedy).about(node))
 }
 
 /// The rules whose headings name one of `symbols`, in the order of the symbols.
@@ -110,6 +105,10 @@ pub fn naming<'a>(
     symbols: &[Symbol],
 ) -> Vec<&'a Rule> {
     let names: FxHashSet<&str> = symbols.iter().map(|symbol| name(&symbol.id)).collect();
+    let near = anchors
+        .iter()
+        .filter(|anchor| names.contains(name(&anchor.node)));
+    let by_key: FxHashMap<_, _> = near.map(|anchor| (anchor.key(), anchor)).collect();
     let mut found = Vec::new();
     for rule in rules.all() {
         for node in rule
@@ -120,9 +119,7 @@ pub fn naming<'a>(
             let meant = meant_by(
                 graph,
                 node,
-                anchors
-                    .of_rule(&rule.id)
-                    .find(|anchor| anchor.node == *node),
+                by_key.get(&(rule.id.as_str(), node.as_str())).copied(),
             );
             let position = symbols.iter().position(|symbol| {
                 meant.contains(&symbol.id) && !rules.is_overridden(rule, &symbol.file)

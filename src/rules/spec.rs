@@ -1,6 +1,7 @@
 //! Reads one `spec.md`: its place in the cascade, its rules and its prose.
 
 use std::ops::Range;
+use std::sync::OnceLock;
 
 use super::ears::Pattern;
 use super::id;
@@ -32,8 +33,9 @@ pub struct Rule {
     pub applies: Vec<String>,
     /// The line of its heading.
     pub line: usize,
-    /// The first line of a wrapped sentence, which is all that the Go implementation hashed.
-    unfinished_first_line: Option<String>,
+    hash: OnceLock<String>,
+    /// That of a wrapped sentence's first line, which is all that the Go implementation hashed.
+    first_line_hash: Option<String>,
     pub(super) bytes: RuleBytes,
 }
 
@@ -53,16 +55,16 @@ impl Rule {
 
     /// The hash of the sentence, as anchors hold it.
     pub fn hash(&self) -> String {
-        hash(&self.text)
+        self.own_hash().to_owned()
+    }
+
+    fn own_hash(&self) -> &str {
+        self.hash.get_or_init(|| hash(&self.text))
     }
 
     /// Whether the sentence is still the one that an anchor was stamped with.
     pub fn has_hash(&self, stamped: &str) -> bool {
-        self.hash() == stamped
-            || self
-                .unfinished_first_line
-                .as_ref()
-                .is_some_and(|line| hash(line) == stamped)
+        self.own_hash() == stamped || self.first_line_hash.as_deref() == Some(stamped)
     }
 }
 
@@ -313,6 +315,7 @@ fn read_rule(dir: &str, id: &str, applies: Vec<String>, block: &[Line]) -> Rule 
     Rule {
         id: id.to_owned(),
         pattern: Pattern::of(&text),
+        hash: OnceLock::new(),
         dir: dir.to_owned(),
         text,
         rationale: rationale
@@ -320,9 +323,9 @@ fn read_rule(dir: &str, id: &str, applies: Vec<String>, block: &[Line]) -> Rule 
             .unwrap_or_default(),
         applies,
         line: block[0].number,
-        unfinished_first_line: sentence
+        first_line_hash: sentence
             .filter(|lines| lines.len() > 1 && !ends_with_dot(&lines[0]))
-            .map(|lines| joined(&lines[..1])),
+            .map(|lines| hash(joined(&lines[..1]))),
         bytes: RuleBytes {
             block: block[0].start..block[block.len() - 1].end,
             heading: extent(&block[..1]),

@@ -4,9 +4,11 @@
 //! what is live, and open worktrees are recorded beside them, so the cache can go at any time.
 
 mod coord;
+pub mod gates;
 mod home;
 mod lease;
 mod news;
+mod report;
 pub mod schedule;
 pub mod view;
 pub mod worktree;
@@ -15,3 +17,4 @@ pub use coord::{Agent, Coord, Progress};
 pub use home::Home;
 pub use lease::{Lease, Scope};
 pub use news::News;
+pub use report::Report;

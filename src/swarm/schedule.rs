@@ -1,13 +1,12 @@
-//! The queue: handing out ready items, taking them back, and the gates before `done`.
+//! The queue: handing out ready items, and taking them back.
 
 use std::sync::Arc;
 
 use super::coord::{Agent, Coord, Progress};
 use super::lease::{Lease, Scope};
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::work::needs::Dependencies;
 use crate::work::{Board, Item, Kind, Ledger, State};
-use crate::workspace::journal::Event;
 
 /// One agent at the queue of one checkout. Its methods run under that checkout's lock, which is
 /// what makes a pick atomic.
@@ -173,114 +172,4 @@ pub fn stale_picks(
     let running = held.filter(|item| !picks.get(&item.id).is_some_and(|pick| pick.paused));
     let aged = running.map(|item| (item.clone(), silence(item)));
     Ok(aged.filter(|(_, age)| *age >= ttl).collect())
-}
-
-/// What an agent says of its work. None of it is checked or run.
-#[derive(Debug, Clone, Default)]
-pub struct Report<'a> {
-    pub note: &'a str,
-    pub files: Vec<&'a str>,
-    pub commands: Vec<&'a str>,
-    pub tests: Vec<&'a str>,
-    pub model: &'a str,
-    pub tokens_in: usize,
-    pub tokens_out: usize,
-}
-
-impl Report<'_> {
-    /// Journals the evidence and the token counts, as far as there are any.
-    pub fn record(&self, ledger: &mut Ledger, item: &Item) -> Result<()> {
-        let lists = [
-            ("files", &self.files),
-            ("cmds", &self.commands),
-            ("tests", &self.tests),
-        ];
-        if lists.iter().any(|(_, list)| !list.is_empty()) {
-            let add = |event: Event, (key, list): (&str, &Vec<&str>)| event.with(key, list.clone());
-            ledger.record(item, lists.into_iter().fold(Event::new("evidence"), add))?;
-        }
-        if self.tokens_in > 0 || self.tokens_out > 0 {
-            let event = Event::new("usage").with("model", self.model);
-            ledger.record(
-                item,
-                event
-                    .with("tin", self.tokens_in)
-                    .with("tout", self.tokens_out),
-            )?;
-        }
-        Ok(())
-    }
-}
-
-/// Gives up on an attempt. A review that fails waits for a new bug, which holds its findings.
-pub fn fail(ledger: &mut Ledger, item: &Item, note: &str) -> Result<Vec<Arc<Item>>> {
-    let mut changed = vec![ledger.requeue(&item.id, true, note)?];
-    if let Some(reviewed) = ledger.board().open_item(&item.reviews).cloned() {
-        let mut fix = Item::new(
-            Kind::Bug,
-            &format!("Fix: {}", reviewed.title),
-            &reviewed.dir,
-        );
-        (fix.state, fix.body, fix.priority) = (State::Approved, note.to_owned(), reviewed.priority);
-        fix.refs = vec![reviewed.id.clone(), item.id.clone()];
-        let fix = ledger.create(fix)?;
-        ledger.amend(&item.id, |review| review.needs.push(fix.id.clone()))?;
-        changed.push(fix);
-    }
-    Ok(changed)
-}
-
-fn require_unfinished(ledger: &Ledger, item: &Item) -> Result<()> {
-    if item.state.is_pending() {
-        return Ok(());
-    }
-    Err(ledger.refusal(
-        "STATE",
-        item,
-        format!("it is already {}", item.state),
-        "reopen it first, with `move`",
-    ))
-}
-
-/// Queues a review, which holds `item` back from `done`.
-pub fn request_review(ledger: &mut Ledger, item: &Item, note: &str) -> Result<Arc<Item>> {
-    require_unfinished(ledger, item)?;
-    let mut review = Item::new(Kind::Task, &format!("Review: {}", item.title), &item.dir);
-    (review.state, review.priority) = (State::Approved, item.priority);
-    (review.reviews, review.body) = (item.id.clone(), note.to_owned());
-    ledger.create(review)
-}
-
-/// Asks for an approval (`verdict` is `requested`), or gives one (`approved`, `denied`).
-pub fn set_approval(
-    ledger: &mut Ledger,
-    item: &Item,
-    verdict: &str,
-    by: &str,
-    note: &str,
-) -> Result<Arc<Item>> {
-    require_unfinished(ledger, item)?;
-    let refuse =
-        |cause: &str, remedy: &str| -> Error { ledger.refusal("APPROVAL", item, cause, remedy) };
-    if verdict != "requested" && item.approval.is_empty() {
-        return Err(refuse(
-            "no approval was asked for",
-            "ask with `work op=gate`, or use `move to=approved`",
-        ));
-    } else if verdict == "approved" && item.agent == by {
-        return Err(refuse(
-            "an agent cannot approve its own work",
-            "leave it to a person",
-        ));
-    }
-    ledger.record(
-        item,
-        Event::new("approval")
-            .with("op", verdict)
-            .with("by", by)
-            .with("note", format!("{verdict} {note}").trim()),
-    )?;
-    ledger.amend(&item.id, |item| {
-        item.approval = format!("{verdict} by {by}")
-    })
 }

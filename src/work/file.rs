@@ -4,6 +4,8 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 use std::sync::Arc;
 
+use rayon::prelude::*;
+
 use super::block;
 use super::item::Item;
 use crate::error::{Error, Result};
@@ -15,6 +17,8 @@ use crate::workspace::text::{line_at, line_ending, spliced};
 pub const WORK_FILE: &str = "work.md";
 const CONFLICT_MARK: &str = "<<<<<<<";
 const CHUNK: usize = 32;
+/// Fewer blocks than this are read faster than they are handed to another thread.
+const BLOCKS_PER_THREAD: usize = 500;
 
 /// The new form of each changed item by its ID; `None` removes the item.
 pub(super) type Changes = BTreeMap<String, Option<Arc<Item>>>;
@@ -100,15 +104,24 @@ fn same_length<'a>(pairs: impl Iterator<Item = (&'a [u8], &'a [u8])>) -> usize {
 /// Reads the blocks from the byte `from` to the end of `text`.
 fn read_blocks(dir: &str, text: &str, from: usize) -> (Vec<Block>, Vec<Broken>) {
     let starts = headings(text, from);
-    let ends = starts
-        .iter()
-        .skip(1)
-        .map(|start| start.0)
-        .chain([text.len()]);
+    let read = |(place, &(lead, start)): (usize, &(usize, usize))| {
+        let range = start..starts.get(place + 1).map_or(text.len(), |next| next.0);
+        (
+            lead,
+            block::read(&text[range.clone()], dir).map(Arc::new),
+            range,
+        )
+    };
+    let read: Vec<_> = starts
+        .par_iter()
+        .enumerate()
+        .with_min_len(BLOCKS_PER_THREAD)
+        .map(read)
+        .collect();
     let (mut blocks, mut broken) = (Vec::with_capacity(starts.len()), Vec::new());
-    for (&(lead, start), end) in starts.iter().zip(ends) {
-        let range = start..end;
-        match block::read(&text[range.clone()], dir).map(Arc::new) {
+    for (lead, item, range) in read {
+        let start = range.start;
+        match item {
             Ok(item) => blocks.push(Block { lead, range, item }),
             Err(fault) => {
                 let (id, _) = block::heading(&text[range]).unwrap_or_default();

@@ -110,12 +110,8 @@ impl History {
             return;
         }
         let (events, time) = (self.by_item.entry(id.to_owned()).or_default(), event.time());
-        let later = events
-            .iter()
-            .rev()
-            .take_while(|known| known.time() > time)
-            .count();
-        events.insert(events.len() - later, event.clone());
+        let place = events.partition_point(|known| known.time() <= time);
+        events.insert(place, event.clone());
         let Some(closing) = Closing::of(event) else {
             return;
         };

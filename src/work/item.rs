@@ -173,9 +173,16 @@ pub fn header_text(text: &str) -> String {
 
 /// Text as a body holds it: LF line ends, and no blank lines around it.
 pub fn body_text(text: &str) -> String {
-    let lines = text.trim_end().split('\n');
-    let lines = lines.map(|line| line.trim_end_matches('\r'));
-    let lines: Vec<_> = lines.skip_while(|line| line.trim().is_empty()).collect();
+    let text = text.trim_end();
+    let blank = &text[..text.len() - text.trim_start().len()];
+    let text = &text[blank.rfind('\n').map_or(0, |end| end + 1)..];
+    if !text.contains('\r') {
+        return text.to_owned();
+    }
+    let lines: Vec<_> = text
+        .split('\n')
+        .map(|line| line.trim_end_matches('\r'))
+        .collect();
     lines.join("\n")
 }
 

@@ -160,7 +160,8 @@ impl Ledger {
                 ));
             }
         }
-        let waits_anew = item.needs.iter().any(|need| !old.needs.contains(need));
+        let awaited: FxHashSet<_> = old.needs.iter().collect();
+        let waits_anew = item.needs.iter().any(|need| !awaited.contains(need));
         if waits_anew || (!old.id.is_empty() && item.parent != old.parent) {
             self.linked.push(item.id.clone());
         }

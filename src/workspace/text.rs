@@ -108,6 +108,10 @@ pub fn line_ending(text: &str) -> &'static str {
 
 /// `text` with each run of white space or control characters as one space, and trimmed.
 pub fn one_line(text: &str) -> String {
+    let is_plain = text.bytes().all(|byte| matches!(byte, b' '..=b'~'));
+    if is_plain && !text.contains("  ") {
+        return text.trim().to_owned();
+    }
     let words = text.split(|c: char| c.is_whitespace() || c.is_control());
     words
         .filter(|word| !word.is_empty())

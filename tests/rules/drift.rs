@@ -296,6 +296,12 @@ fn remembering_untouched_anchors_hides_no_later_change() {
     project.edit(SPEC, "2 s", "3 s");
     assert_eq!(project.run(&["check"]).exits(1).records("d").len(), 70);
     project.edit(SPEC, "3 s", "2 s");
+    project.write("b.c", "int other(void) { return 0; }\n");
+    is_clean(&project);
+    // A namesake in another file changes the ID, though the anchored file is the same.
+    project.write("b.c", "static int f3(void) { return 0; }\n");
+    project.call("check", json!({})).exits(0);
+    assert!(project.read(SPEC).contains(",c:f3@a.c,"));
     project.edit("a.c", "return 7;", "return 8;");
     fails_with(&project, "d evolved PMP-001 c:f7 ");
 }

@@ -156,3 +156,19 @@ fn a_repository_without_commits_is_all_new_and_no_repository_is_refused() {
     project.git(&["init", "--quiet"]);
     assert_eq!(section(&project.ok(&["impact"]), "changed", "n"), "c:first");
 }
+
+#[test]
+fn files_past_the_size_limit_are_compared_by_git() {
+    let project = Project::new("//- .spectackle/config.yaml\nmax_file_size: 30");
+    for name in ["changed.bin", "deleted.bin", "touched.bin"] {
+        project.write(name, [1; 100]);
+    }
+    let project = project.with_git();
+    project.write("changed.bin", [2; 100]);
+    std::fs::remove_file(project.path("deleted.bin")).unwrap();
+    let touched = std::fs::File::create(project.path("touched.bin")).unwrap();
+    project.write("touched.bin", [1; 100]);
+    touched.set_modified(std::time::UNIX_EPOCH).unwrap();
+    let listed = ["f modified changed.bin", "f deleted deleted.bin"];
+    assert_eq!(project.run(&["impact"]).records("f"), listed);
+}

@@ -58,6 +58,11 @@ impl Blob {
         (self.row != 0).then_some(self.row)
     }
 
+    /// `None` if the value is in memory only.
+    pub fn checksum(&self) -> Option<u64> {
+        self.row().map(|_| self.checksum)
+    }
+
     pub fn get<T: Stored>(&self, source: &Source) -> &T {
         let value = self.value.get_or_init(|| Box::new(source.load::<T>(self)));
         value

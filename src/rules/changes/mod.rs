@@ -76,7 +76,24 @@ impl Changes {
         let Checkout { workspace, graph } = checkout;
         let git = workspace.git();
         let base = diff::base(&git, revision)?;
-        let entries = diff::entries(&git, base.as_deref())?;
+        let mut entries = Vec::new();
+        for mut entry in diff::entries(&git, base.as_deref())? {
+            // A file is read only if it is code, or small and perhaps merely touched.
+            let size = workspace
+                .root()
+                .join(&entry.path)
+                .symlink_metadata()
+                .ok()
+                .map(|meta| meta.len());
+            let is_read = match size {
+                Some(size) => size <= workspace.config().max_file_size,
+                None => graph.languages().claims(&entry.path),
+            };
+            let unread = entry.blob.take_if(|_| !is_read).filter(|_| size.is_some());
+            if unread.is_none_or(|blob| git.text(&["hash-object", "--", &entry.path]) != Ok(blob)) {
+                entries.push(entry);
+            }
+        }
         let objects: Vec<&str> = entries
             .iter()
             .filter_map(|entry| entry.blob.as_deref())

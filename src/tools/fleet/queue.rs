@@ -7,7 +7,7 @@ use super::{lease, site, views};
 use crate::error::{Error, Result};
 use crate::swarm::schedule::{self, Pick, Picker};
 use crate::swarm::worktree::Worktree;
-use crate::swarm::{Coord, Progress};
+use crate::swarm::{Coord, Progress, gates};
 use crate::tools::lifecycle::records::item_record;
 use crate::tools::lifecycle::{brief, desk};
 use crate::tools::{Answer, Call, Record};
@@ -173,7 +173,7 @@ pub(super) fn end(call: &Call, op: &str) -> Result<Answer> {
     report.record(&mut ledger, &item)?;
     let changed = match op {
         "release" => vec![ledger.requeue(&item.id, false, report.note)?],
-        "fail" => schedule::fail(&mut ledger, &item, call.args.require("note")?)?,
+        "fail" => gates::fail(&mut ledger, &item, call.args.require("note")?)?,
         _ if Worktree::of(&site::home(call).root, &item.id).is_some() => {
             return Err(ledger.refusal(
                 "WORKTREE",
@@ -256,10 +256,10 @@ pub(super) fn hold_back(call: &Call, op: &str) -> Result<Answer> {
     let (note, mut ledger) = (report(call).note, desk::ledger(call)?);
     let item = subject(call, ledger.board(), &agent)?;
     let changed = match op {
-        "review" => schedule::request_review(&mut ledger, &item, note)?,
-        "gate" => schedule::set_approval(&mut ledger, &item, "requested", &agent, note)?,
-        "approve" => schedule::set_approval(&mut ledger, &item, "approved", &agent, note)?,
-        _ => schedule::set_approval(&mut ledger, &item, "denied", &agent, note)?,
+        "review" => gates::request_review(&mut ledger, &item, note)?,
+        "gate" => gates::set_approval(&mut ledger, &item, "requested", &agent, note)?,
+        "approve" => gates::set_approval(&mut ledger, &item, "approved", &agent, note)?,
+        _ => gates::set_approval(&mut ledger, &item, "denied", &agent, note)?,
     };
     let mut answer = desk::outcome(&desk::commit(call, ledger)?, [&changed.id]);
     answer

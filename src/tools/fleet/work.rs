@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::{queue, site, transfer, views, worktrees};
 use crate::error::{Error, Result};
-use crate::swarm::schedule::Report;
+use crate::swarm::Report;
 use crate::swarm::worktree::Worktree;
 use crate::tools::lifecycle::desk;
 use crate::tools::{Access, Answer, Call, Param, ParamKind, Tool};

@@ -99,8 +99,31 @@ impl Entry {
                 self.options.push(option);
             }
         }
-        self.sources.extend(other.sources);
-        self.derived_from.extend(other.derived_from);
+        let Self {
+            sources,
+            derived_from,
+            ..
+        } = other;
+        let holds = |origins: &BTreeSet<Origin>, source: &String| {
+            let first = Origin {
+                source: source.clone(),
+                dir: String::new(),
+            };
+            origins
+                .range(first..)
+                .next()
+                .is_some_and(|origin| origin.source == *source)
+        };
+        let named: BTreeSet<_> = sources
+            .iter()
+            .chain(&derived_from)
+            .map(|origin| &origin.source)
+            .collect();
+        let is_new =
+            |source: &&String| !holds(&self.sources, source) && !holds(&self.derived_from, source);
+        self.count += named.into_iter().filter(is_new).count();
+        self.sources.extend(sources);
+        self.derived_from.extend(derived_from);
     }
 }
 
@@ -146,14 +169,13 @@ impl Artifact {
     /// Adds an entry, united with the one that says the same.
     pub fn add(&mut self, entry: Entry) {
         let slot = self.group_of(&entry).by_verdict.entry(entry.verdict());
-        let known = slot
-            .and_modify(|known| known.absorb(entry.clone()))
-            .or_insert(entry);
-        let origins = known.sources.iter().chain(&known.derived_from);
-        known.count = origins
-            .map(|origin| &origin.source)
-            .collect::<BTreeSet<_>>()
-            .len();
+        let uncounted = || Entry {
+            count: 0,
+            sources: BTreeSet::new(),
+            derived_from: BTreeSet::new(),
+            ..entry.clone()
+        };
+        slot.or_insert_with(uncounted).absorb(entry);
     }
 
     pub fn merge(&mut self, other: Self) {
