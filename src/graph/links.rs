@@ -79,8 +79,26 @@ impl Graph {
         let target = || self.node(edge.target).kind;
         match edge.kind {
             EdgeKind::Include => false,
-            EdgeKind::Use => is_callable(target()),
+            EdgeKind::Use => is_callable(target()) || self.is_handle(edge.target),
             _ => !matches!(target(), NodeKind::Type | NodeKind::Constant),
         }
+    }
+
+    /// Whether a node is a value that stands for a function beyond a border, as its name may.
+    fn is_handle(&self, node: NodeId) -> bool {
+        let by_name = [EdgeKind::Ffi, EdgeKind::Launch];
+        let is_value = || {
+            matches!(
+                self.node(node).kind,
+                NodeKind::Variable | NodeKind::Constant | NodeKind::Field
+            )
+        };
+        by_name
+            .iter()
+            .any(|&kind| self.totals().edges_by_kind[kind as usize] > 0)
+            && is_value()
+            && self
+                .edges_out(node)
+                .any(|edge| by_name.contains(&edge.kind))
     }
 }

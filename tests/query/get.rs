@@ -104,6 +104,25 @@ fn a_kernel_behind_a_function_value_follows_those_that_are_called() {
 }
 
 #[test]
+fn a_chain_passes_through_a_variable_that_stands_for_a_foreign_function() {
+    let project = Project::new(
+        "
+        //- pump.c
+        int prime(void) { return 0; }
+        //- pump.py
+        import ctypes
+        library = ctypes.CDLL('libpump.so')
+        handles = [library.prime]
+        def start(): return handles[0]()
+        ",
+    );
+    assert_eq!(
+        nodes(&project, &["get", "start", "--to", "c", "--dir", "out"]),
+        ["py:pump.start", "py:pump.handles", "c:prime"]
+    );
+}
+
+#[test]
 fn a_border_chain_survives_a_small_budget() {
     let page = busy()
         .run(&["get", "work", "--depth", "2", "--budget", "200"])
