@@ -38,7 +38,7 @@ class Tour:
 
     @property
     def name(self) -> str:
-        return re.split("[:.]", re.split("[/@~]", self.node["id"])[0])[-1]
+        return str(re.split("[:.]", re.split("[/@~]", self.node["id"])[0])[-1])
 
     def through(self, face: Face) -> Callable[..., str]:
         def call(label: str, **arguments: object) -> str:
@@ -64,7 +64,7 @@ class Tour:
 
 
 def item_in(text: str) -> str:
-    return re.findall(r"(?m)^i (\S+)", text)[0]
+    return str(re.findall(r"(?m)^i (\S+)", text)[0])
 
 
 def reading(tour: Tour, call: Callable[..., str]) -> None:
@@ -231,7 +231,9 @@ def main() -> None:
     add("hub", help="the ID of a function that many others call")
     add("--binary", type=Path, default=Path("target/release/spectackle"))
     add("--rounds", type=int, default=3, help="the median of so many counts")
-    add("--whole", action="store_true", help="also export the graph, and use a worktree")
+    add(
+        "--whole", action="store_true", help="also export the graph, and use a worktree"
+    )
     add("--in-place", action="store_true", help="it is a clone, and may be written to")
     options = parser.parse_args()
     os.environ["SPECTACKLE_AGENT"] = "tour"
