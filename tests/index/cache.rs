@@ -8,7 +8,7 @@ use std::time::Instant;
 use spectackle::index::recovering;
 
 use crate::dump::{assert_same, dump, fresh};
-use crate::support::{Project, Run};
+use crate::support::Project;
 use crate::{PUMP, callers, open};
 
 const EXPORT: [&str; 3] = ["export", "--format", "sites"];
@@ -219,7 +219,7 @@ fn a_full_disk_costs_only_the_saving() {
             "sh",
             crate::support::BINARY,
         ]);
-        Run::of(command.args(args).arg("--root").arg(project.root()), "").exits(0)
+        crate::support::Run::of(command.args(args).arg("--root").arg(project.root()), "").exits(0)
     };
     for round in 0..2 {
         write_chain(&project, 20, round);

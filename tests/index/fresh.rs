@@ -41,6 +41,7 @@ fn only_what_an_edit_can_affect_is_done_again() {
     assert!(callers(&open(project.root(), false).snapshot().unwrap(), "primed").is_empty());
 }
 
+#[cfg(unix)]
 #[test]
 fn an_edit_of_the_same_size_and_time_is_seen() {
     let project = Project::new(PUMP);

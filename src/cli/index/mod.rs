@@ -94,10 +94,12 @@ fn summary(snapshot: &Snapshot, report: &Report, time: Duration, verbose: bool) 
         .filter(|file| verbose || file.hit_limit)
         .take(named)
         .map(|file| {
-            let cause = if file.hit_limit {
-                "the parse reached its work limit"
-            } else {
-                "could not be parsed"
+            let (cause, remedy) = match file.hit_limit {
+                true => (
+                    "too much code to read, or too broken",
+                    "; split the file, or add it to `ignore` in .spectackle/config.yaml",
+                ),
+                false => ("could not be parsed", ""),
             };
             let stretches: Vec<_> = file
                 .unread
@@ -113,7 +115,7 @@ fn summary(snapshot: &Snapshot, report: &Report, time: Duration, verbose: bool) 
             Record::warning(
                 "PARTIAL",
                 &file.path,
-                format!("{cause}: lines {}{more}", stretches.join(" ")),
+                format!("{cause}: lines {}{more}{remedy}", stretches.join(" ")),
             )
         });
     let mut records: Vec<Record> = skipped.chain(partial).collect();
