@@ -3,8 +3,9 @@
 use super::Wanted;
 use super::names::guessed;
 use super::spaces::CONSTRUCTOR;
-use crate::engine::{Binder, DefList, Found, Meaning, Operation, Place, Ty, Type};
+use crate::engine::{Binder, DefList, Found, Meaning, Operation, Place, Ty, Type, Tys};
 use crate::lists::keep_best;
+use crate::tree::DefRef;
 use spectackle_langspecs::scoping::Overloads;
 use spectackle_langspecs::{DefFlags, DefKind, Term, TermId, Unary};
 
@@ -37,6 +38,12 @@ impl Binder<'_> {
         let chosen = match self.first_def(found).kind {
             DefKind::Type | DefKind::Alias => self.construction(place, found, arguments),
             DefKind::Function => self.overload(place, found, arguments),
+            DefKind::Variable | DefKind::Constant
+                if let Meaning::Defs(function) = self.aliased(found)
+                    && self.first_def(function).kind == DefKind::Function =>
+            {
+                self.beside_holder(function, found)
+            }
             DefKind::Field | DefKind::Variable if !scoping.call_method.is_empty() => {
                 self.call_of_object(place, found)
             }
@@ -49,6 +56,41 @@ impl Binder<'_> {
         }
     }
 
+    /// The name that a variable was set to, as in `run = Job.apply`.
+    fn alias_of(&self, holder: DefRef) -> Option<TermId> {
+        let facts = self.facts_of(holder.file);
+        match facts.term(self.def(holder).ty) {
+            Term::Unary(Unary::TypeOf, value)
+                if matches!(facts.term(value), Term::Name(_) | Term::Member(..)) =>
+            {
+                Some(value)
+            }
+            _ => None,
+        }
+    }
+
+    /// What a variable is another name for, if it is set only once.
+    fn aliased(&mut self, holder: Found) -> Meaning {
+        match *self.defs(holder) {
+            [only] if let Some(value) = self.alias_of(only) => {
+                self.meaning(self.place(only, Tys::NONE), value)
+            }
+            _ => Meaning::Unknown,
+        }
+    }
+
+    /// A call through a variable reaches the functions, and uses the variable.
+    fn beside_holder(&mut self, functions: Found, holder: Found) -> Meaning {
+        let mut defs = self.def_list(functions);
+        defs.extend(self.defs(holder));
+        let both = self.found(&defs, functions.owner);
+        if functions.guessed {
+            guessed(both)
+        } else {
+            both
+        }
+    }
+
     /// The method that calling an object means, and the variable that holds the object.
     fn call_of_object(&mut self, place: Place, holder: Found) -> Meaning {
         let ty = self.type_of(Meaning::Defs(holder));
@@ -57,18 +99,10 @@ impl Binder<'_> {
             &self.scoping(place.file).call_method,
             Wanted::Callable,
         );
-        // A variable that was set to a type, and not to an object, makes objects.
-        let entry = self.first_def(holder);
-        let facts = self.facts_of(self.first(holder).file);
-        let is_alias = matches!(facts.term(entry.ty), Term::Unary(Unary::TypeOf, value) if facts.term(value).sym().is_some());
         match self.member_of_type(ty, query) {
-            Meaning::Defs(method) if !is_alias => {
-                let defs: DefList = [method, holder]
-                    .iter()
-                    .flat_map(|&found| self.defs(found))
-                    .copied()
-                    .collect();
-                self.found(&defs, method.owner)
+            // A variable that was set to a type, and not to an object, makes objects.
+            Meaning::Defs(method) if self.alias_of(self.first(holder)).is_none() => {
+                self.beside_holder(method, holder)
             }
             _ => Meaning::Defs(holder),
         }
