@@ -77,9 +77,17 @@ fn near_misses(text: &str) -> impl Iterator<Item = usize> {
             text[at..].lines(),
         );
         let line = &text[start..at];
+        let follows_text = || {
+            text[..start]
+                .lines()
+                .next_back()
+                .is_some_and(|last| !last.trim().is_empty())
+        };
+        let continues_field = line.starts_with("  ") && follows_text();
         let is_near = block::heading(line.trim_start_matches('\u{feff}')).is_none()
             && line.contains("# ")
             && !line.starts_with('\\')
+            && !continues_field
             && after.nth(2).is_some_and(|next| next.starts_with("state:"));
         is_near.then_some(start)
     })

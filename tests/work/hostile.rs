@@ -253,3 +253,13 @@ fn a_stray_header_line_joins_no_field_when_its_item_comes_back() {
             .ends_with("targets: a.c\nnote:   stray\n")
     );
 }
+
+#[test]
+fn a_heading_quoted_in_a_field_is_no_mistyped_one() {
+    let project = Project::new("");
+    project.write(
+        ".spectackle/work.md",
+        "## ADR-0001 Which?\ncontext: See\n  ## T-0007 x\nkind: adr\nstate: submitted\n",
+    );
+    assert_eq!(project.ok(&["check"]), "ok\n");
+}
