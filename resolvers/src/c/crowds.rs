@@ -2,7 +2,7 @@
 //! comparing them all for each call or prototype would be quadratic.
 
 use super::linkage::{Spelling, spelling};
-use crate::engine::{Binder, DefList, Found, Meaning, Place, Ty, Type};
+use crate::engine::{Binder, DefList, Found, MOST_TWINS, Meaning, Place, Ty, Type};
 use crate::tree::DefRef;
 use rustc_hash::FxHashMap;
 use spectackle_langspecs::{DefFlags, DefKind, List};
@@ -10,8 +10,6 @@ use std::rc::Rc;
 
 /// Up to this many overloads are all ranked.
 const FEW: usize = 64;
-/// A call that still fits more than this stays unresolved.
-const MOST: usize = 1000;
 
 /// Overloads by the place and the type of each of their parameters.
 pub(super) type ByParameter = FxHashMap<(usize, Ty), DefList>;
@@ -58,7 +56,10 @@ impl Binder<'_> {
         );
         let wanted = !entry.is(DefFlags::BODYLESS);
         let alike = table.alike.get(&(wanted, spelled(self, function)));
-        alike.unwrap_or(&table.all[usize::from(wanted)]).clone()
+        match alike.unwrap_or(&table.all[usize::from(wanted)]) {
+            twins if twins.len() > MOST_TWINS => DefList::new(),
+            few => few.clone(),
+        }
     }
 
     /// Keeps the overloads that take some argument's very type: no other can beat them all.
@@ -87,7 +88,7 @@ impl Binder<'_> {
             }
         }
         let fitting = fewest.filter(|overloads| {
-            overloads.len() <= MOST
+            overloads.len() <= MOST_TWINS
                 && overloads
                     .iter()
                     .any(|&overload| self.takes(place, overload, arguments))
@@ -97,7 +98,7 @@ impl Binder<'_> {
                 Meaning::Defs(few) if found.guessed => Meaning::Defs(few.as_guess()),
                 few => few,
             },
-            None if self.defs(found).len() > MOST => Meaning::Unknown,
+            None if self.defs(found).len() > MOST_TWINS => Meaning::Unknown,
             None => meaning,
         }
     }

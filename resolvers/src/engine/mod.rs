@@ -63,6 +63,9 @@ pub(crate) struct Binder<'t> {
     fuel: u32,
 }
 
+/// A site that could mean more definitions than this stays unresolved, without a look at them.
+pub(crate) const MOST_TWINS: usize = 1000;
+
 const MEMBER: Key = Key::family("member");
 const CHILDREN: Key = Key::family("children");
 

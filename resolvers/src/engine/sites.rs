@@ -1,6 +1,6 @@
 //! Turns the meaning of each site into edges.
 
-use super::{Binder, DefList, Meaning, Place, Tys, rules_of};
+use super::{Binder, DefList, MOST_TWINS, Meaning, Place, Tys, rules_of};
 use crate::links::{Basis, Edge, EdgeKind, Links, NodeKind, Via};
 use crate::lists::keep_best;
 use crate::tree::DefRef;
@@ -178,6 +178,7 @@ impl<'t> Binder<'t> {
         }
         let found = match meaning {
             Meaning::Unknown => return None,
+            Meaning::Defs(found) if self.defs(found).len() > MOST_TWINS => return None,
             Meaning::Defs(found) => found,
             _ => return Some(Targets::default()),
         };

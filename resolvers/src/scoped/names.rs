@@ -3,7 +3,7 @@
 use super::spaces::{Space, is_one_of, is_set_by_method, segments};
 use super::{MOST_NAMESAKES, Query, Wanted};
 use crate::c;
-use crate::engine::{Binder, DefList, Meaning, Place, Ty, Tys};
+use crate::engine::{Binder, DefList, MOST_TWINS, Meaning, Place, Ty, Tys};
 use crate::lists::keep_best;
 use crate::tree::{DefRef, FileId};
 use spectackle_langspecs::scoping::{BareMembers, Keyword, Modules, Overloads};
@@ -222,8 +222,16 @@ impl Binder<'_> {
     }
 
     pub(super) fn defined_in(&mut self, space: Space, query: Query) -> DefList {
-        let defs = self.lookup(space.member(query.name)).into();
-        self.wanted_among(defs, query)
+        let defs = self.lookup(space.member(query.name));
+        // They are in the order of their files, and many files may each have their own.
+        let mut runs = defs.chunks(MOST_TWINS + 1);
+        if runs.any(|run| {
+            run.get(MOST_TWINS)
+                .is_some_and(|last| last.file == run[0].file)
+        }) {
+            return DefList::new();
+        }
+        self.wanted_among(defs.into(), query)
     }
 
     /// Keeps the namesakes that the place of the name calls for.

@@ -202,3 +202,22 @@ fn one_of_thousands_of_overloads_is_found_by_its_type() {
         assert_eq!(tree.facts(target.file).def(target.def).at.line, line);
     }
 }
+
+#[test]
+fn a_function_that_is_defined_over_a_thousand_times_gets_no_edges() {
+    let languages = Languages::load(&Overlay::default()).unwrap();
+    for (path, head, line) in [
+        ("a.go", "package a\n", "func f() { f() }\n"),
+        ("a.c", "", "void f(void) { f(); }\n"),
+        ("a.cc", "", "void f(); void f() { f(); }\n"),
+        ("a.js", "", "function f() { f(); }\n"),
+        ("a.py", "", "def f(): f()\n"),
+    ] {
+        for (count, has_edges) in [(2, true), (1001, false)] {
+            let text = head.to_owned() + &line.repeat(count);
+            let facts = languages.extract(path, text.as_bytes()).unwrap();
+            let tree = Files::link(&languages, vec![(path.into(), facts)]);
+            assert_eq!(!tree.links[0].edges.is_empty(), has_edges, "{path} {count}");
+        }
+    }
+}
