@@ -151,6 +151,21 @@ impl Language {
         self.files.iter().any(|file| !file.built_in)
     }
 
+    /// Reads now what the workspace added, and blames a mistake on one of the workspace's files.
+    pub(super) fn check_customised(&self) -> Result<(), SpecError> {
+        let added = || self.files.iter().filter(|file| !file.built_in);
+        let Some(last) = added().next_back() else {
+            return Ok(());
+        };
+        self.reading()
+            .and_then(|_| self.read_scoping())
+            .map(drop)
+            .map_err(|error| match added().any(|file| file.path == error.file) {
+                true => error,
+                false => last.error_at(0, format!("it does not fit the built-in {error}")),
+            })
+    }
+
     fn files_named(&self, name: &str) -> Vec<&SpecFile> {
         self.files
             .iter()

@@ -74,14 +74,9 @@ impl Languages {
             claims: FxHashMap::default(),
         };
         all.register_claims(overlay)?;
-        for language in all
-            .languages
+        all.languages
             .iter()
-            .filter(|language| language.is_customised())
-        {
-            language.reading()?;
-            language.read_scoping()?;
-        }
+            .try_for_each(Language::check_customised)?;
         Ok(all)
     }
 

@@ -181,10 +181,7 @@ fn damaged_sources_yield_sound_facts() {
 fn what_the_fuzzer_found_stays_mended() {
     let languages = built_in();
     for (name, source) in [
-        (
-            "a.m",
-            "@implementation A\n- :(int)a :(int)b {}\n- (int):(int)a b {}\n@end",
-        ),
+        ("a.m", "@interface e-();(l"),
         ("a.c", "p y,t'"),
         ("a.cc", "void decltype y("),
         ("a.go", "8L"),
@@ -243,6 +240,18 @@ fn a_damaged_spec_is_refused_at_a_line_or_reads_its_sample() {
         }
     }
     assert!(read > 0 && refused > 0);
+}
+
+#[test]
+fn a_grammar_that_the_built_in_rules_do_not_fit_is_the_mistake() {
+    let path = ".spectackle/langspecs/python/language.toml";
+    let overlay = Overlay {
+        files: vec![(path.into(), "grammar = \"c\"".into())],
+        ..Overlay::default()
+    };
+    let error = Languages::load(&overlay).err().unwrap();
+    assert_eq!(error.file, path);
+    assert!(error.cause.contains("python/syntax.toml"), "{error}");
 }
 
 /// Keeps a spec valid as TOML, and gives some keys a string that was meant for another.
