@@ -17,7 +17,8 @@ pub struct Entry {
 /// The commit to compare the working tree with: where `revision` and `HEAD` parted. `None` in a
 /// repository without commits.
 pub fn base(git: &Git, revision: &str) -> Result<Option<String>> {
-    if !git.succeeds(&["rev-parse", "--git-dir"])? {
+    let head = git.commit("HEAD");
+    if head.is_err() && !git.succeeds(&["rev-parse", "--git-dir"])? {
         return Err(Error::refusal(
             "GIT",
             "the workspace is not in a git repository, so nothing counts as changed",
@@ -25,9 +26,9 @@ pub fn base(git: &Git, revision: &str) -> Result<Option<String>> {
         ));
     }
     if revision.is_empty() {
-        return Ok(git.commit("HEAD").ok());
+        return Ok(head.ok());
     }
-    let head = git.commit("HEAD")?;
+    let head = head?;
     let (from, to) = revision
         .split_once("...")
         .or(revision.split_once(".."))

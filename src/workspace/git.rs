@@ -127,15 +127,12 @@ impl Git {
     /// The commit that a user's revision names. Such text is never read as an option.
     pub fn commit(&self, revision: &str) -> Result<String> {
         let commit = format!("{revision}^{{commit}}");
-        self.text(&["rev-parse", "--git-dir"])?;
         self.text(&["rev-parse", "--verify", "--end-of-options", &commit])
-            .map_err(|_| {
-                Error::usage(
-                    "GIT",
-                    "no such commit",
-                    "give a branch, a tag or a commit hash",
-                )
-                .about(revision)
+            .or_else(|_| {
+                // Being outside a repository has another remedy.
+                self.text(&["rev-parse", "--git-dir"])?;
+                let remedy = "give a branch, a tag or a commit hash";
+                Err(Error::usage("GIT", "no such commit", remedy).about(revision))
             })
     }
 }

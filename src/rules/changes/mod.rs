@@ -119,9 +119,7 @@ impl Changes {
             let status = match (&old, &new) {
                 _ if meta.is_none() && entry.is_new => continue,
                 _ if meta.is_none() => Status::Deleted,
-                (Some(old), Some(new))
-                    if old == new || hash(without_bom(old)) == hash(without_bom(new)) =>
-                {
+                (Some(old), Some(new)) if is_same_text(old, new) => {
                     continue;
                 }
                 _ if entry.is_new => Status::Added,
@@ -199,6 +197,14 @@ impl Changes {
             });
         }
     }
+}
+
+/// Whether the two differ at most in what the content hash is blind to.
+fn is_same_text(old: &[u8], new: &[u8]) -> bool {
+    let [old, new] = [old, new].map(without_bom);
+    // Counting is far cheaper than hashing, and nearly always enough.
+    let ink = |text: &[u8]| text.iter().filter(|&&byte| byte > b' ').count();
+    old == new || ink(old) == ink(new) && hash(old) == hash(new)
 }
 
 /// Takes out of both lists the pairs that have the same key.
