@@ -3,6 +3,9 @@
 use crate::facts::Facts;
 use crate::words::is_word_byte;
 
+/// How many elements of a list keep their places. Later ones fill no field by position.
+pub(crate) const PLACES: u32 = 1024;
+
 /// Offsets have 32 bits, and prepared text can be longer than its source.
 pub(crate) const MOST_BYTES: usize = 1 << 30;
 /// Tokens that the pre-parse pass holds at once.

@@ -2,6 +2,7 @@
 
 use super::walker::{Hint, Interest, Value, Walker};
 use crate::facts::{Access, List, Literal, Role, Term, TermId, Unary};
+use crate::limits::PLACES;
 use crate::parse::NodeId;
 use crate::spec::rule::{MemberSites, Rule};
 use crate::spec::selector::Selector;
@@ -249,9 +250,13 @@ impl<'a> Walker<'a, '_> {
             {
                 placed.pop();
             }
+            let place = match placed.len() as u32 {
+                place @ ..PLACES => place,
+                _ => u32::MAX,
+            };
             let destination = match self.syntax.rule(self.tree, item) {
                 Some(Rule::Entry { .. }) => whole,
-                _ => self.term(Term::Piece(whole, placed.len() as u32)),
+                _ => self.term(Term::Piece(whole, place)),
             };
             placed.push((item, self.store(item, destination)));
         }

@@ -11,9 +11,6 @@ use std::ops::{Deref, DerefMut, Range};
 /// Code that is nested deeper stays as it is, which bounds the stack.
 pub(super) const DEEPEST_EDIT: u32 = 64;
 
-/// A longer list is an array, in which the place of an element means nothing.
-pub(super) const LONGEST_RECORD: usize = 64;
-
 /// Edits one reading of a file. Each family of languages adds its own methods and `State`.
 pub(super) struct Editor<'a, 'f, State> {
     pub spec: &'a PrepareSpec,

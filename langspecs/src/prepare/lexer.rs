@@ -2,12 +2,13 @@
 
 use super::spec::{Family, PrepareSpec};
 use super::token::{Flags, Kind, Output, Token};
+use crate::limits::PLACES;
 use crate::limits::{MOST_HELD_TOKENS, TooMuchCode};
 use crate::words::is_word_byte;
 use memchr::{memchr, memchr3, memmem};
 use std::ops::Range;
 
-/// Further numbers in a row of this many are data that nothing reads.
+/// Further numbers in a row of this many are data that nothing reads, if they end their list.
 const LONGEST_NUMBER_ROW: u32 = 48;
 
 pub(super) struct Lexer<'s> {
@@ -230,15 +231,29 @@ impl<'s> Lexer<'s> {
         let in_row = self.previous == Kind::Comma;
         self.number_row = if in_row { self.number_row + 1 } else { 0 };
         let token = self.token(Kind::Number, start, self.number_end(start));
-        while self.number_row >= LONGEST_NUMBER_ROW && !self.one_line && self.byte(self.at) == b','
-        {
-            let next = self.span(self.at + 1, |byte| byte.is_ascii_whitespace());
+        let is_past_places = self.number_row >= PLACES;
+        if (self.number_row == LONGEST_NUMBER_ROW || is_past_places) && !self.one_line {
+            let end = self.row_end();
+            // What follows the row in its list has to keep its place.
+            let next = self.span(end, |byte| byte == b',' || byte.is_ascii_whitespace());
+            if is_past_places || self.byte(next) == b'}' {
+                self.at = end;
+            }
+        }
+        token
+    }
+
+    /// The end of the numbers that follow, each behind a comma.
+    fn row_end(&self) -> usize {
+        let mut end = self.at;
+        while self.byte(end) == b',' {
+            let next = self.span(end + 1, |byte| byte.is_ascii_whitespace());
             if !self.byte(next).is_ascii_digit() {
                 break;
             }
-            self.at = self.number_end(next);
+            end = self.number_end(next);
         }
-        token
+        end
     }
 
     /// A literal that lacks its closing quote ends with its line.

@@ -1,7 +1,7 @@
 //! Braced lists of values, without the elements that could name no function.
 
 use super::{Editor, Region};
-use crate::prepare::editor::LONGEST_RECORD;
+use crate::limits::PLACES;
 use crate::prepare::stream::Insert;
 use crate::prepare::token::{Flags, Kind};
 use std::ops::Range;
@@ -16,10 +16,7 @@ impl Editor<'_, '_> {
         if is_row && !self.has(open, Flags::NAMES) {
             return self.omit(range);
         }
-        let commas = self
-            .level(range.clone())
-            .filter(|&at| self.kind(at) == Kind::Comma);
-        let is_record = commas.take(LONGEST_RECORD).count() < LONGEST_RECORD;
+        let mut places = PLACES;
         // In a function, a C++ list can be a constructor's arguments.
         let needs_types = self.spec.syntax.classes && !self.scopes.is_empty();
         let named_at = open - usize::from(self.before(open) == Kind::Assign);
@@ -36,9 +33,10 @@ impl Editor<'_, '_> {
             } else if !stays && !needs_types && self.is_constant(self.after_index(start)..end) {
                 self.set_aside(start..range.end.min(end + 1));
             } else {
-                if is_record && !matches!(self.kind(start), Kind::Dot | Kind::Square) {
-                    self.hold_places(kept_end..start);
+                if !matches!(self.kind(start), Kind::Dot | Kind::Square) {
+                    self.hold_places(kept_end..start, &mut places);
                 }
+                places = places.saturating_sub(1);
                 self.element(start..end);
                 kept_end = end + 1;
             }
@@ -69,13 +67,14 @@ impl Editor<'_, '_> {
         })
     }
 
-    fn hold_places(&mut self, elements: Range<usize>) {
+    fn hold_places(&mut self, elements: Range<usize>, places: &mut u32) {
         let mut start = elements.start;
-        while start < elements.end {
+        while start < elements.end && *places > 0 {
             let end = self.value_end(start..elements.end);
             if end > start {
                 let is_literal = self.kind(start).is_literal();
                 self.hold_place(start..end, is_literal);
+                *places -= 1;
             }
             start = end + 1;
         }

@@ -2,10 +2,12 @@
 
 use super::Editor;
 use super::operands::Use;
-use crate::prepare::editor::LONGEST_RECORD;
 use crate::prepare::stream::Insert;
 use crate::prepare::token::{Flags, Kind, Output};
 use std::ops::Range;
+
+/// A longer list is an array, in which the place of an element means nothing.
+const LONGEST_RECORD: usize = 64;
 
 impl Editor<'_, '_> {
     /// Keeps a range, and with it the locals that it names.
