@@ -8,7 +8,7 @@ use super::board::Board;
 use super::item::Item;
 use super::ledger::Ledger;
 use super::state::State;
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::workspace::Config;
 use crate::workspace::journal::{self, Event};
 use crate::workspace::paths;
@@ -90,7 +90,12 @@ impl Ledger {
         let is_due =
             |item: &&Arc<Item>| item.state == State::Done && paths::is_within(&item.dir, path);
         let done: Vec<_> = self.board.open().filter(is_due).cloned().collect();
+        let mut held = self.held_from_below();
         for item in &done {
+            if let Some(why) = held.remove(&item.id) {
+                self.warn(why);
+                continue;
+            }
             if self.board.open_item(&item.id).is_none() {
                 continue;
             }
@@ -104,6 +109,33 @@ impl Ledger {
         }
         let now = done.iter().filter_map(|item| self.board.item(&item.id));
         Ok(now.filter(|item| item.state == State::Archived).collect())
+    }
+
+    /// The items that one below them keeps from being archived, each with one such reason. A
+    /// search down from each item would take the square of a chain's length.
+    fn held_from_below(&self) -> FxHashMap<String, Error> {
+        let mut held = FxHashMap::default();
+        let parent = |item: &Item| self.board.open_item(&item.parent);
+        for below in self.board.open().filter(|item| parent(item).is_some()) {
+            let drift = match below.state.is_pending() {
+                true => None,
+                false => match self.guard_drift(below) {
+                    Err(drift) if drift.code == "DRIFT" => Some(drift),
+                    _ => continue,
+                },
+            };
+            for above in std::iter::successors(parent(below), |above| parent(above)) {
+                // All above it have their reason too, and this ends a loop of parents.
+                if held.contains_key(&above.id) {
+                    break;
+                }
+                let why = drift
+                    .clone()
+                    .unwrap_or_else(|| self.open_children(above, &[&below.id]));
+                held.insert(above.id.clone(), why);
+            }
+        }
+        held
     }
 
     /// Drops the noise from the journals at or below `path`, and counts it for each context.

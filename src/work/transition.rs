@@ -10,7 +10,7 @@ use super::ledger::Ledger;
 use super::needs::{dead_needs, pending_needs};
 use super::state::{Actor, State, Step};
 use super::target;
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::rules::{Anchor, Anchors, Rules};
 use crate::workspace::journal::Event;
 use crate::workspace::text::one_line;
@@ -157,8 +157,12 @@ impl Ledger {
         if open.is_empty() {
             return Ok(below);
         }
-        let cause = format!("it has open children: {}", self.board.list(&open));
-        Err(self.refusal("CHILDREN", item, cause, "finish or reject them first"))
+        Err(self.open_children(item, &open))
+    }
+
+    pub(super) fn open_children(&self, item: &Item, open: &[&String]) -> Error {
+        let cause = format!("it has open children: {}", self.board.list(open));
+        self.refusal("CHILDREN", item, cause, "finish or reject them first")
     }
 
     fn guard_progress(&mut self, item: &Item, to: State) -> Result<()> {
@@ -235,7 +239,7 @@ impl Ledger {
     }
 
     /// Refuses to finish an item while a rule on its targets was reworded and not confirmed.
-    fn guard_drift(&self, item: &Item) -> Result<()> {
+    pub(super) fn guard_drift(&self, item: &Item) -> Result<()> {
         if item.targets.is_empty() {
             return Ok(());
         }

@@ -70,6 +70,15 @@ impl Query {
         }
     }
 
+    /// Also matches in the middle of a word, as `axpy` does in `SAXPY`.
+    #[must_use]
+    pub fn inside_words(mut self) -> Self {
+        self.terms
+            .iter_mut()
+            .for_each(|term| term.inside_words = true);
+        self
+    }
+
     /// Whether a hit shares the query's subject. One word is chance, unless there is only one.
     pub fn is_alike<T>(&self, hit: &Hit<T>) -> bool {
         hit.complete || hit.matched >= self.terms.len().div_ceil(5).clamp(2, 6)
@@ -159,7 +168,8 @@ struct Tally<const N: usize> {
 /// One word of a query.
 struct Term {
     forms: Regex,
-    is_prefix: bool,
+    is_short: bool,
+    inside_words: bool,
 }
 
 impl Term {
@@ -179,32 +189,49 @@ impl Term {
         Self {
             forms: Regex::new(&format!("(?i){pattern}"))
                 .expect("a short word makes a valid pattern"),
-            is_prefix: word.chars().count() >= MIN_PREFIX_CHARS,
+            is_short: is_short(word),
+            inside_words: false,
         }
     }
 
     fn count(&self, text: &str) -> usize {
-        let is_word = |found: &regex::Match| {
-            is_border(text, found.start()) && (self.is_prefix || is_border(text, found.end()))
+        let ends =
+            |at| is_border(text, at) || text[at..].starts_with('s') && is_border(text, at + 1);
+        let counts = |found: &regex::Match| {
+            let is_long = !is_short(found.as_str());
+            let is_word = is_border(text, found.start()) && (is_long || ends(found.end()));
+            // The `id` that is left of `ids` would be inside too many words.
+            is_word || self.inside_words && (is_long || self.is_short)
         };
         self.forms
             .find_iter(text)
-            .filter(is_word)
+            .filter(counts)
             .take(MAX_OCCURRENCES)
             .count()
     }
+}
+
+fn is_short(word: &str) -> bool {
+    word.chars().count() < MIN_PREFIX_CHARS
 }
 
 /// A pattern for the starts of the words that share a stem with `word`.
 fn forms(word: &str) -> String {
     let lower = word.to_lowercase();
     let stem = Stemmer::create(Algorithm::English).stem(&lower);
+    let mut forms = vec![word.to_owned()];
+    // The stemmer knows no plurals such as `GPUs` and `IDs`.
+    let singular = lower
+        .strip_suffix('s')
+        .filter(|rest| rest.len() > 1 && !rest.ends_with('s'));
+    forms.extend(singular.map(str::to_owned));
     match (stem.strip_suffix('e'), stem.strip_suffix('i')) {
-        _ if stem.len() < MIN_PREFIX_CHARS => word.to_owned(),
-        (Some(root), _) => format!("(?:{word}|{root}e|{root}ing)"),
-        (_, Some(root)) => format!("(?:{word}|{root}i|{root}y)"),
-        _ => format!("(?:{word}|{stem})"),
+        _ if is_short(&stem) => {}
+        (Some(root), _) => forms.push(format!("{root}(?:e|ing)")),
+        (_, Some(root)) => forms.push(format!("{root}[iy]")),
+        _ => forms.push(stem.into_owned()),
     }
+    format!("(?:{})", forms.join("|"))
 }
 
 /// Whether a word, or a piece of one as in `launch|Kernel`, starts or ends at the byte `at`.
@@ -273,6 +300,25 @@ mod tests {
         ] {
             assert_eq!(found(query, &texts), expected, "{query}");
         }
+    }
+
+    #[test]
+    fn an_acronym_and_its_plural_find_each_other() {
+        let texts = [
+            "the IDs of each GPU",
+            "one ID for all CPUs",
+            "a valid identity",
+        ];
+        for (query, expected) in [
+            ("gpus", &[0][..]),
+            ("cpu", &[1]),
+            ("IDs", &[0, 1]),
+            ("id", &[0, 1]),
+        ] {
+            assert_eq!(found(query, &texts), expected, "{query}");
+        }
+        let is_inside = |query| Query::new(query).inside_words().is_in(texts[2]);
+        assert_eq!(["dent", "li", "ids"].map(is_inside), [true, true, false]);
     }
 
     #[test]

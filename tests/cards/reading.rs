@@ -208,3 +208,11 @@ fn changed_cards_are_measured_from_the_sync_point() {
     project.ok(&["card", "sync"]);
     assert!(!project.ok(&["get", "diff:"]).contains("#cards"));
 }
+
+#[test]
+fn find_matches_the_middle_of_a_handle_or_a_word() {
+    let project = planned();
+    let found = |query| ids(&project.run(&["find", "--scope", "card", query]), "card");
+    assert!(found("axpy").starts_with("API-SAXPY"));
+    assert!(found("ector").starts_with("DATATYPE-VECTOR"));
+}

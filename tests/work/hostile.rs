@@ -263,3 +263,23 @@ fn a_heading_quoted_in_a_field_is_no_mistyped_one() {
     );
     assert_eq!(project.ok(&["check"]), "ok\n");
 }
+
+#[test]
+fn a_long_chain_above_an_unfinished_item_is_held_in_one_pass() {
+    let block = |n: usize| {
+        let state = if n == 1 { "draft" } else { "done" };
+        format!(
+            "## T-{n:04} Step\nstate: {state}\nparent: T-{:04}\n\n",
+            n + 1
+        )
+    };
+    let project = Project::new("");
+    project.write(
+        ".spectackle/work.md",
+        (0..9000).map(block).collect::<String>(),
+    );
+    Agent::new(&project)
+        .ok("compact", json!({}))
+        .says("T-0003 it has open children: T-0001")
+        .says("would archive 1 items");
+}

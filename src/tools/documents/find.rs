@@ -110,7 +110,7 @@ fn best<D: Document>(
     if search.query.is_empty() || documents.is_empty() {
         return documents.into_iter().take(limit).map(record).collect();
     }
-    let query = Query::new(search.query);
+    let query = Query::new(search.query).inside_words();
     let mut hits = query.rank(documents, WEIGHTS, |document| document.parts());
     // Only the documents with the most words of the query; beside other scopes, with all of them.
     let most = hits.iter().map(|hit| hit.matched).max();
