@@ -12,9 +12,11 @@ use xxhash_rust::xxh3::xxh3_64;
 
 /// The present moment, as events state it.
 pub fn now() -> String {
-    jiff::Timestamp::now()
-        .strftime("%Y-%m-%dT%H:%M:%SZ")
-        .to_string()
+    in_utc(jiff::Timestamp::now())
+}
+
+fn in_utc(time: jiff::Timestamp) -> String {
+    time.strftime("%Y-%m-%dT%H:%M:%SZ").to_string()
 }
 
 /// One event. Fields of any name are kept; an absent one reads as empty, zero or false.
@@ -27,6 +29,8 @@ pub struct Event {
     fields: Vec<(Range<usize>, Field)>,
     /// The context whose journal holds it.
     context: Arc<str>,
+    /// Its time, where the line gives that with an offset or with fractions of a second.
+    utc: Option<Box<str>>,
 }
 
 #[derive(Clone, Debug)]
@@ -141,7 +145,7 @@ impl Event {
 
     /// RFC 3339 in UTC, so that the order of the texts is that of the times.
     pub fn time(&self) -> &str {
-        self.text("t")
+        self.utc.as_deref().unwrap_or_else(|| self.text("t"))
     }
 
     /// The context that the event is about.
@@ -196,6 +200,7 @@ impl Event {
             line_length: line.len(),
             fields: Vec::with_capacity(8),
             context: context.clone(),
+            utc: None,
         };
         event.buffer.push_str(line);
         let mut reader = serde_json::Deserializer::from_str(line);
@@ -208,7 +213,12 @@ impl Event {
                 error.column()
             )),
             Ok(event) if event.kind().is_empty() => Err("the event has no `ev` field".into()),
-            Ok(event) => Ok(event),
+            Ok(mut event) => {
+                if event.time().len() > "2027-01-02T03:04:05Z".len() {
+                    event.utc = event.time().parse().ok().map(|time| in_utc(time).into());
+                }
+                Ok(event)
+            }
         }
     }
 }

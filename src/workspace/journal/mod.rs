@@ -170,6 +170,22 @@ mod tests {
     }
 
     #[test]
+    fn times_read_in_utc_so_that_they_sort_as_text() {
+        for (written, read) in [
+            ("2027-01-03T01:00:05+05:30", "2027-01-02T19:30:05Z"),
+            ("2027-01-02T19:30:05.25Z", "2027-01-02T19:30:05Z"),
+            ("at some time on the second", "at some time on the second"),
+        ] {
+            let line = format!(r#"{{"ev":"move","t":"{written}"}}"#);
+            let journal = Journal::parse("", line.as_bytes());
+            assert_eq!(
+                (journal.events[0].time(), journal.events[0].line()),
+                (read, &*line)
+            );
+        }
+    }
+
+    #[test]
     fn recording_and_retaining_keep_every_other_byte() {
         let root = tempfile::tempdir().unwrap();
         let mut tx = Transaction::begin(root.path(), &[]).unwrap();
