@@ -31,6 +31,7 @@ impl Graph {
             let node = self.node(id);
             // Most callers of a busy slot mean another of its fillers.
             if node.slot && !is_given && self.is_hub(id) {
+                intake.left_out += self.count_in(id);
                 continue;
             }
             let callers = intake.links(self, id, Direction::In);

@@ -51,3 +51,37 @@ fn a_rare_goal_is_found_beyond_a_wide_fan_and_a_common_one_is_cut() {
         .says("! CUT W var the search ended early");
     assert!(!cut.stdout.contains("NOCHAIN"));
 }
+
+#[test]
+fn tests_behind_a_busy_slot_are_unknown_and_not_absent() {
+    let impact = |callers: usize| {
+        let project = Project::new(
+            "
+            //- go.mod
+            module pump
+            //- pump.go
+            package pump
+            type Mover interface { Move() }
+            type Pump struct{}
+            func (Pump) Move() { _ = 1 }
+            //- pump_test.go
+            package pump
+            func TestUse() { use0(Pump{}) }
+            ",
+        );
+        let users = (0..callers).map(|n| format!("func use{n}(m Mover) {{ m.Move() }}\n"));
+        project.write(
+            "use.go",
+            format!("package pump\n{}", String::from_iter(users)),
+        );
+        let project = project.with_git();
+        project.edit("pump.go", "_ = 1", "_ = 2");
+        project.ok(&["impact"])
+    };
+    let (few, many) = (impact(5), impact(70));
+    assert!(
+        few.contains("#tests\nn go:pump.TestUse") && !few.contains("ended early"),
+        "{few}"
+    );
+    assert!(many.contains("the search for tests ended early"), "{many}");
+}
