@@ -1,26 +1,17 @@
 //! Runs tree-sitter within limits, and copies its tree out in one walk.
 
 mod arena;
+mod budget;
 mod tree;
 
 pub(crate) use tree::{NodeId, SyntaxTree};
 
 use crate::prepare::Abridged;
-use std::ops::{ControlFlow, Range};
+use budget::Budget;
+use std::ops::Range;
 use tree::Node;
 use tree_sitter::{ParseOptions, ParseState, Parser, TreeCursor};
 
-/// The work limit counts the parser's progress reports, one in a hundred steps, and so does not
-/// depend on the machine. Ordinary code takes under one step a byte.
-const STEPS_PER_BYTE: usize = 20;
-const STEPS_PER_REPORT: usize = 100;
-const FREE_REPORTS: usize = 2_000;
-/// One step of error recovery can rebuild the whole stack, which only its allocations show.
-/// Ordinary code asks for under 300 bytes a byte.
-const ASKED_PER_BYTE: usize = 1_000;
-const FREE_ASKED: usize = 16 << 20;
-const MOST_ASKED: usize = u32::MAX as usize;
-const MEMORY_LIMIT: usize = 1 << 30;
 const ERROR_KIND: u16 = u16::MAX;
 
 pub(crate) struct Grammar {
@@ -62,25 +53,19 @@ pub(crate) fn parse<'t>(
         Some(abridged) => abridged.offsets[offset] as usize,
         None => passage.start + offset,
     };
-    let mut reports_left = FREE_REPORTS + passage.len() * STEPS_PER_BYTE / STEPS_PER_REPORT;
-    let most_asked = FREE_ASKED
-        .saturating_add(passage.len().saturating_mul(ASKED_PER_BYTE))
-        .min(MOST_ASKED);
-    let mut progress = |_: &ParseState| {
-        reports_left = reports_left.saturating_sub(1);
-        match reports_left == 0 || arena::held() > MEMORY_LIMIT || arena::asked() > most_asked {
-            true => ControlFlow::Break(()),
-            false => ControlFlow::Continue(()),
-        }
-    };
+    let budget = Budget::new(passage.len());
+    let mut progress = |_: &ParseState| budget.report();
     arena::scoped(|| {
         let mut parser = Parser::new();
         parser.set_language(&grammar.language).ok()?;
-        let read = &mut |offset: usize, _| input.get(offset..).unwrap_or_default();
+        let read = &mut |offset: usize, _| budget.read(input, offset);
         let options = ParseOptions::new().progress_callback(&mut progress);
         // The arena releases the tree at once; dropping it would visit every node.
         let parsed =
             std::mem::ManuallyDrop::new(parser.parse_with_options(read, None, Some(options))?);
+        if budget.is_spent() {
+            return None;
+        }
         let nodes = Vec::with_capacity(parsed.root_node().descendant_count());
         let mut tree = SyntaxTree {
             text,

@@ -40,3 +40,20 @@ fn code_that_recovery_would_take_minutes_on_is_left_unread() {
             .hit_limit
     );
 }
+
+#[test]
+fn text_that_a_lexer_would_search_again_for_every_word_is_left_unread() {
+    for (name, piece) in [("a.lua", "a "), ("a.js", "/* "), ("a.pl", "f(")] {
+        let facts = built_in().extract(name, piece.repeat(20_000).as_bytes());
+        assert!(facts.unwrap().hit_limit, "{name}");
+    }
+}
+
+#[test]
+fn a_character_may_lie_across_the_chunks_that_the_parser_reads() {
+    let source: String = (0..2_000)
+        .map(|n| format!("def größe長{n}(): pass\n"))
+        .collect();
+    let facts = built_in().extract("a.py", source.as_bytes()).unwrap();
+    assert_eq!((facts.defs.len(), facts.unread), (2_001, Vec::new()));
+}
