@@ -8,7 +8,7 @@ use super::{Fields, texts};
 use crate::error::Error;
 use crate::workspace::config::Skills;
 use crate::workspace::files::Snapshot;
-use crate::workspace::front_matter::{refuse_unreadable, split};
+use crate::workspace::front_matter::{refuse_lone_returns, split};
 use crate::workspace::parsed::FileCache;
 use crate::workspace::paths::{below, file_name, parent};
 use crate::workspace::text::one_line;
@@ -40,7 +40,8 @@ pub struct Skill {
 
 impl Skill {
     fn parse(library: &str, name: &str, path: &str, text: &str) -> Self {
-        let parts = refuse_unreadable(path, text).and_then(|()| split(path, text));
+        // A playbook may well show conflict markers, and is never rewritten.
+        let parts = refuse_lone_returns(path, text).and_then(|()| split(path, text));
         let fields = parts.clone().and_then(|parts| parts.untyped_fields(path));
         let own_folder = if is_skill_file(path) {
             parent(path)
@@ -138,7 +139,11 @@ impl Library {
             };
             // IDs are parted by spaces.
             let name = one_line(name).replace(' ', "-");
-            if self.names.insert(name.to_lowercase()) {
+            // A link has no claim to the name of the skill that it may lead to.
+            let is_link = files.root().join(&path).is_symlink();
+            let key = name.to_lowercase();
+            if !self.names.contains(&key) {
+                self.names.extend((!is_link).then_some(key));
                 match files.parsed(&SKILLS, &path, |text| {
                     Ok(Skill::parse(folder, &name, &path, text))
                 }) {

@@ -103,6 +103,12 @@ pub fn check_schema(path: &str, stamp: &str) -> Result<()> {
 
 /// Fails for a merge conflict, and for a file that would read as one long line.
 pub fn refuse_unreadable(path: &str, text: &str) -> Result<()> {
+    refuse_lone_returns(path, text)?;
+    refuse_conflicts(path, text)
+}
+
+/// Fails for a file that would read as one long line.
+pub fn refuse_lone_returns(path: &str, text: &str) -> Result<()> {
     if text.trim_end().contains('\r') && !text.contains('\n') {
         return Err(Error::refusal(
             "ENCODING",
@@ -111,10 +117,11 @@ pub fn refuse_unreadable(path: &str, text: &str) -> Result<()> {
         )
         .about(path));
     }
-    refuse_conflicts(path, text)
+    Ok(())
 }
 
 /// Fails where git has left conflict markers, since either side may be the one that counts.
+/// That holds in a code fence too, where git puts them as readily as anywhere.
 pub fn refuse_conflicts(path: &str, text: &str) -> Result<()> {
     if !text.contains("<<<<<<<") {
         return Ok(());
@@ -127,7 +134,7 @@ pub fn refuse_conflicts(path: &str, text: &str) -> Result<()> {
         return Err(Error::refusal(
             "CONFLICT",
             "unresolved merge conflict",
-            "keep the lines that you want and delete the conflict markers",
+            "keep the lines that you want and delete the conflict markers, or indent them if they are an example",
         )
         .at(path, open.number));
     }

@@ -153,3 +153,30 @@ fn a_proposal_reaches_no_brief_until_it_is_approved() {
         "skill:cuda skill:precision"
     );
 }
+
+#[cfg(unix)]
+#[test]
+fn a_link_hides_no_skill_of_its_name() {
+    let project =
+        Project::new("//- .claude/skills/tidy/SKILL.md\nKeep it tidy.\n//- skills/tidy/notes.txt");
+    let (skill, link) = (".claude/skills/tidy/SKILL.md", "skills/tidy/SKILL.md");
+    std::os::unix::fs::symlink(project.path(skill), project.path(link)).unwrap();
+    project
+        .run(&["get", "skill:tidy"])
+        .exits(0)
+        .says("| Keep it tidy.");
+}
+
+#[test]
+fn conflict_markers_as_an_example_cost_a_skill_nothing_and_a_card_an_indent() {
+    let text =
+        "---\ndescription: Merging\n---\n```\n<<<<<<< HEAD\na\n=======\nb\n>>>>>>> topic\n```\n";
+    let project = Project::new("");
+    project.write("skills/merge/SKILL.md", text);
+    project.run(&["get", "skill:merge"]).says("sig=Merging\n");
+    assert_eq!(project.ok(&["check"]), "ok\n");
+    project.write("constellation/plan.md", text);
+    project.run(&["check"]).exits(1).says("indent them");
+    project.write("constellation/plan.md", text.replace("\n<", "\n <"));
+    assert_eq!(project.ok(&["check"]), "ok\n");
+}
