@@ -1,6 +1,6 @@
 //! Names at namespace level: those that the linked file sees, and failing that, the likeliest.
 
-use super::filing::{GLOBAL, holder};
+use super::filing::{GLOBAL, apart_key, holder};
 use super::includes::is_header;
 use super::lookup::Wanted;
 use super::spaces::{ROOT, Spaces};
@@ -94,7 +94,15 @@ impl Binder<'_> {
     pub(super) fn specializations(&mut self, generic: DefRef) -> DefList {
         let name = self.name_of(generic);
         let mut all: DefList = match holder(self.facts_of(generic.file), generic.def) {
-            Some(class) => self.members(generic.file.def(class), name).into(),
+            Some(class) => {
+                let class = generic.file.def(class);
+                let mut all: DefList = self.lookup(apart_key(self.name_of(class), name)).into();
+                all.retain(|&def| {
+                    self.def(def).is(DefFlags::SPECIALIZATION) && self.could_own(class, def)
+                });
+                all.extend(self.members(class, name).iter().copied());
+                all
+            }
             None => self.lookup(GLOBAL.with(name)).into(),
         };
         all.retain(|&def| self.sees(def.file) && self.def(def).is(DefFlags::SPECIALIZATION));

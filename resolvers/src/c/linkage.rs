@@ -170,11 +170,14 @@ impl Binder<'_> {
             .lineage(class.def)
             .map(|around| class_facts.def(around))
             .take_while(|def| def.kind == DefKind::Type);
+        let mut parts = spelled.iter().rev().map(|&part| body_facts.name(part));
         let nested_alike = outer
-            .zip(spelled.iter().rev())
-            .all(|(def, &part)| class_facts.name(def.name) == body_facts.name(part));
+            .zip(&mut parts)
+            .all(|(def, part)| class_facts.name(def.name) == part);
         let home = self.space_of(body);
-        nested_alike && self.spaces_around(class).contains(&home)
+        nested_alike
+            && self.spaces_around(class).contains(&home)
+            && parts.all(|part| self.may_be_namespace(part))
     }
 
     fn free_bodies(&mut self, declaration: DefRef) -> DefList {

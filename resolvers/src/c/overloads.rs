@@ -6,7 +6,7 @@ use super::linkage::same_parameters;
 use crate::engine::{Binder, DefList, Found, Meaning, Place, Ty, Type};
 use crate::lists::keep_best;
 use crate::tree::DefRef;
-use spectackle_langspecs::{DefFlags, DefKind, List, Term, TermId, Unary};
+use spectackle_langspecs::{Def, DefFlags, DefKind, List, Term, TermId, Unary};
 use std::cmp::Reverse;
 
 impl Binder<'_> {
@@ -30,8 +30,11 @@ impl Binder<'_> {
             _ => return meaning,
         };
         let first = self.first(found);
+        // A member template's specializations lie outside its class.
+        let has_choice = self.defs(found).len() > 1
+            || found.owner.is_known() && matches!(place.facts.term(callee), Term::Instance(..));
         match self.def(first).kind {
-            DefKind::Function if overloads && self.defs(found).len() > 1 => {
+            DefKind::Function if overloads && has_choice => {
                 let candidates = self.def_list(found);
                 self.best_of(place, callee, found, candidates, arguments)
             }
@@ -124,7 +127,11 @@ impl Binder<'_> {
             !self.def(function).is(DefFlags::SPECIALIZATION)
         });
         match self.found(&candidates, found.owner) {
-            Meaning::Defs(chosen) if found.guessed || self.are_distinct(&candidates) => {
+            Meaning::Defs(chosen)
+                if found.guessed
+                    || self.are_distinct(&candidates)
+                    || self.are_rivals(&candidates) =>
+            {
                 Meaning::Defs(chosen.as_guess())
             }
             chosen => chosen,
@@ -161,6 +168,20 @@ impl Binder<'_> {
             self.def(other).kind == DefKind::Function && !same_parameters(self, functions[0], other)
         };
         functions.len() > 1 && functions[1..].iter().any(differs)
+    }
+
+    /// Whether templates that are spelled alike stand side by side, so that their constraints decide.
+    fn are_rivals(&mut self, functions: &[DefRef]) -> bool {
+        functions.array_windows().any(|&[a, b]| {
+            let is_template = |def: &Def| def.own_generics > 0 && !def.is(DefFlags::BODYLESS);
+            let (first, second) = (self.def(a), self.def(b));
+            a.file == b.file
+                && is_template(first)
+                && is_template(second)
+                && !self
+                    .whole_file(a.file)
+                    .are_exclusive(first.at.line, second.at.line)
+        })
     }
 
     fn passing_cost(
@@ -207,7 +228,25 @@ impl Binder<'_> {
                 }
                 _ => cost::EXACT,
             };
+            total += self.deduced_constness_cost(inside, parameter, given);
         }
         total
+    }
+
+    /// Of `const T*` and `T*`, or `const T&` and `T&`, prefers the one as constant as the argument.
+    fn deduced_constness_cost(&self, inside: Place, parameter: TermId, given: Ty) -> u32 {
+        let (target, given) = match (inside.facts.term(parameter), self.types.shape(given)) {
+            (Term::Unary(Unary::Pointer, target), Type::Pointer(given)) => (target, given),
+            (Term::Unary(Unary::Reference, target), _) => (target, given),
+            _ => return cost::EXACT,
+        };
+        let (target, is_const) = match inside.facts.term(target) {
+            Term::Unary(Unary::Const, inner) => (inside.facts.term(inner), true),
+            plain => (plain, false),
+        };
+        let is_deduced = matches!(target, Term::Generic(index, _)
+            if !self.types.nth(inside.generics, index as usize).is_known());
+        u32::from(is_deduced && given.is_known() && is_const != self.types.is_const(given))
+            * cost::ADJUSTED
     }
 }

@@ -100,6 +100,15 @@ impl<'t> Binder<'t> {
         })
     }
 
+    /// Whether the tree has a namespace of this name, or at least no class.
+    pub(super) fn may_be_namespace(&mut self, name: Name) -> bool {
+        let namesakes = self.lookup(GLOBAL.with(name));
+        !namesakes
+            .iter()
+            .any(|&def| self.def(def).kind == DefKind::Type)
+            || !self.lookup(NAMESPACE.with(name)).is_empty()
+    }
+
     /// The namespaces that a function of the linked file opens for itself. `around` names them.
     pub(super) fn opened_inside(&mut self, function: DefRef, around: Place) -> Spaces {
         let mut opened = Spaces::new();

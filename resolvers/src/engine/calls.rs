@@ -70,6 +70,14 @@ impl Binder<'_> {
                 let (inside, patterns) =
                     (self.place(special, Tys::NONE), self.def(special).generics);
                 let mut generics = self.generics_for(special, found, &[]);
+                if patterns == List::EMPTY && self.def(special).kind == DefKind::Function {
+                    // `template <> int f()` leaves its arguments to its type.
+                    let asked = self.generics_for(generic, found, arguments);
+                    let (asked, own) = (self.types.list(&asked), self.types.list(&generics));
+                    let fits =
+                        self.declared_type(generic, asked) == self.declared_type(special, own);
+                    return fits.then_some((special, generics));
+                }
                 for (&pattern, &argument) in inside.facts.list(patterns).iter().zip(arguments) {
                     self.infer(inside, pattern, argument, &mut generics);
                 }
