@@ -127,6 +127,7 @@ impl Facts {
         self.def(DefId::FILE).language
     }
 
+    #[inline]
     pub fn def(&self, id: DefId) -> &Def {
         &self.defs[id.0 as usize]
     }
@@ -156,19 +157,23 @@ impl Facts {
             .map(|(def, index)| (DefId(index), def))
     }
 
+    #[inline]
     pub fn term(&self, id: TermId) -> Term {
         self.terms[id.0 as usize]
     }
 
+    #[inline]
     pub fn list(&self, list: List) -> &[TermId] {
         let start = list.0 as usize + 1;
         &self.lists[start..start + self.lists[start - 1].0 as usize]
     }
 
+    #[inline]
     pub fn text(&self, sym: Sym) -> &str {
         self.names.text(sym)
     }
 
+    #[inline]
     pub fn name(&self, sym: Sym) -> Name {
         self.names.name(sym)
     }
@@ -189,6 +194,7 @@ impl Facts {
     }
 
     /// The parameter types of a function; none for anything else.
+    #[inline]
     pub fn parameters(&self, def: DefId) -> &[TermId] {
         match self.term(self.def(def).ty) {
             Term::Function(parameters, _) => self.list(parameters),

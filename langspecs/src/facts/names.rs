@@ -35,12 +35,14 @@ pub struct Names {
 }
 
 impl Names {
+    #[inline]
     pub fn text(&self, sym: Sym) -> &str {
         let index = sym.0 as usize;
         let start = index.checked_sub(1).map_or(0, |before| self.ends[before]);
         &self.text[start as usize..self.ends[index] as usize]
     }
 
+    #[inline]
     pub fn name(&self, sym: Sym) -> Name {
         self.hashes[sym.0 as usize]
     }

@@ -79,6 +79,9 @@ impl Editor<'_, '_> {
             declarators: SmallVec::new(),
             needs_values: is_inferred,
         };
+        // No edge leads to the constructor of such a type.
+        let is_outside = self.kind(ty.start + 1) == Kind::Scope
+            && self.spec.plain_callees.has(self.text(ty.start));
         let mut at = ty.end;
         while at < range.end {
             let name = self.find(at..range.end, |kind| {
@@ -89,7 +92,7 @@ impl Editor<'_, '_> {
             let constructs = self.spec.syntax.classes && is_named && name == at;
             let is_plain = self.kind(name) == Kind::Name
                 && name < range.end
-                && (sign == end && !constructs
+                && (sign == end && (!constructs || is_outside)
                     || self.kind(sign) == Kind::Assign && sign + 1 < end);
             if !is_plain
                 || (sign..end).any(|at| {
