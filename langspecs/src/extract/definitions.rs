@@ -5,6 +5,7 @@ use super::signatures::squeeze;
 use super::walker::{Context, Hint, Walker};
 use crate::facts::{DefFlags, DefId, DefKind, Sym, Term, TermId};
 use crate::parse::NodeId;
+use crate::prepare::Mark;
 use crate::spec::rule::{Clauses, Define};
 use crate::spec::selector::Nodes;
 use smallvec::SmallVec;
@@ -66,7 +67,12 @@ impl<'a> Walker<'a, '_> {
         let is_function = rule.kind == DefKind::Function;
         let body = rule.body.first(self.tree, node);
         let value = rule.value.first(self.tree, node);
-        let mut flags = rule.flags | shape.flags | self.modifiers(node);
+        // A look at a shared declaration costs as much as it has names, so its reader takes that.
+        let is_shared = base.is_some();
+        let mut flags = rule.flags | shape.flags;
+        if !is_shared {
+            flags |= self.modifiers(node);
+        }
         if let Some((declarator, _)) = shape.function {
             flags |= self.modifiers(declarator);
         }
@@ -144,7 +150,10 @@ impl<'a> Walker<'a, '_> {
         if value.is_some() {
             self.returned(node, &rule.value);
         }
-        self.visit_rest(node);
+        match shape.function.filter(|_| is_shared) {
+            Some((declarator, _)) => self.visit_rest(declarator),
+            None => self.visit_rest(node),
+        }
         if value.is_some() && !is_function {
             ty = self.result_type();
         }
@@ -169,8 +178,10 @@ impl<'a> Walker<'a, '_> {
         }
         let own_generics = self.state.locals.generics.saturating_sub(outer.generics);
         let entry = self.out.def_mut(def);
-        (entry.qualifier, entry.ty, entry.bases, entry.signature) =
-            (qualifier, ty, bases, signature);
+        (entry.qualifier, entry.ty, entry.signature) = (qualifier, ty, signature);
+        if rule.bases.is_given() {
+            entry.bases = bases;
+        }
         (entry.outer_generics, entry.own_generics) = (outer.generics as u8, own_generics as u8);
         entry.required = parameters.required;
         entry.flags.set(
@@ -253,19 +264,27 @@ impl<'a> Walker<'a, '_> {
 
     fn take_marks(&mut self, def: DefId, name_offset: usize) {
         let pending = &self.prepared.marks[self.state.next_mark..];
-        for mark in pending
+        let source = self.out.source;
+        let mut macros = SmallVec::<TermId, 2>::new();
+        for (offset, mark) in pending
             .iter()
-            .take_while(|mark| mark.text_offset <= name_offset)
+            .take_while(|(offset, _)| *offset <= name_offset)
         {
             self.state.next_mark += 1;
-            if mark.text_offset >= self.state.marks_from {
-                self.out.def_mut(def).flags |= mark.flags;
-                if let Some((key, value)) = mark.note.clone() {
-                    let source = self.out.source;
-                    self.out
-                        .note(def, &source[key], &source[value.clone()], value.start);
-                }
+            match mark {
+                _ if *offset < self.state.marks_from => {}
+                Mark::Flags(flags) => self.out.def_mut(def).flags |= *flags,
+                Mark::Note((key, value)) => self.out.note(
+                    def,
+                    &source[key.clone()],
+                    &source[value.clone()],
+                    value.start,
+                ),
+                Mark::Macro(name) => macros.push(self.out.name(&source[name.clone()])),
             }
+        }
+        if !macros.is_empty() && self.out.facts.def(def).kind == DefKind::Function {
+            self.out.def_mut(def).bases = self.out.list(macros.into_iter());
         }
     }
 

@@ -116,6 +116,7 @@ impl<'a> Walker<'a, '_> {
             let function = Define {
                 kind: DefKind::Function,
                 ty: rule.ty.clone(),
+                flags: modifiers,
                 ..Define::default()
             };
             self.scoped(|walker| walker.definition(node, &function, shape, Some(base), first_site));

@@ -28,7 +28,8 @@ pub struct Def {
     pub qualifier: TermId,
     /// The type of a variable or function, or what an alias stands for.
     pub ty: TermId,
-    /// Base classes, protocols and embedded interfaces.
+    /// Base classes, protocols and embedded interfaces. Of a function: the macros in its head.
+    /// Of a macro: for each parameter, the object whose method it names.
     pub bases: List,
     /// How many arguments a call must pass.
     pub required: u8,
@@ -87,6 +88,7 @@ bitflags::bitflags! {
         const STATIC = 1 << 1;
         const EXTERN = 1 << 2;
         const C_LINKAGE = 1 << 3;
+        /// On a macro: it makes a kernel of the function whose head names it.
         const KERNEL = 1 << 4;
         /// Runs on the GPU only.
         const DEVICE = 1 << 5;

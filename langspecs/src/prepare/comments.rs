@@ -1,10 +1,10 @@
 //! What comments say: directives, and the C code before `import "C"`.
 
-use super::prepared::Prepared;
+use super::prepared::{Mark, Prepared};
 use super::spec::PrepareSpec;
 use super::stream::Stream;
 use super::token::Kind;
-use crate::facts::{DefFlags, DefId, FactsBuilder};
+use crate::facts::{DefId, FactsBuilder};
 use std::ops::Range;
 
 /// Each preamble costs a copy of the file up to it.
@@ -54,7 +54,7 @@ impl<'s> Comments<'s> {
                 if directive.on_definition {
                     let key_end = comment.start + prefix.len();
                     let key = key_end.saturating_sub(key.len())..key_end;
-                    prepared.mark(DefFlags::empty(), Some((key, value)));
+                    prepared.mark(Mark::Note((key, value)));
                 } else {
                     facts.note(DefId::FILE, key, &self.source[value.clone()], value.start);
                 }

@@ -19,7 +19,7 @@ mod token;
 mod write;
 
 pub(crate) use abridged::Abridged;
-pub(crate) use prepared::Prepared;
+pub(crate) use prepared::{Mark, Prepared};
 pub(crate) use spec::PrepareSpec;
 
 use crate::facts::{DefId, FactsBuilder};

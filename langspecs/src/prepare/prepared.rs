@@ -15,8 +15,8 @@ pub(crate) struct Prepared {
     runs: Vec<(u32, u32)>,
     /// Ascending text offsets at which the text splits into passages that parse by themselves.
     pub cuts: Vec<usize>,
-    /// In text order.
-    pub marks: Vec<Mark>,
+    /// By ascending text offset.
+    pub marks: Vec<(usize, Mark)>,
     /// Source ranges that hold another language: the spec's `embeds`.
     pub embedded: Vec<Range<usize>>,
     /// The indices of the sites that were read from dropped text.
@@ -32,10 +32,11 @@ pub(crate) struct Prepared {
 pub(crate) type SourceNote = (Range<usize>, Range<usize>);
 
 /// Something taken out of the text that describes the next definition named after it.
-pub(crate) struct Mark {
-    pub text_offset: usize,
-    pub flags: DefFlags,
-    pub note: Option<SourceNote>,
+pub(crate) enum Mark {
+    Flags(DefFlags),
+    Note(SourceNote),
+    /// The source range of a macro in a function's head.
+    Macro(Range<usize>),
 }
 
 impl Prepared {
@@ -64,12 +65,8 @@ impl Prepared {
     }
 
     /// Describes the next definition that the text will name.
-    pub(super) fn mark(&mut self, flags: DefFlags, note: Option<SourceNote>) {
-        self.marks.push(Mark {
-            text_offset: self.text.len(),
-            flags,
-            note,
-        });
+    pub(super) fn mark(&mut self, mark: Mark) {
+        self.marks.push((self.text.len(), mark));
     }
 
     pub(super) fn is_passage_longer(&self, bytes: usize) -> bool {

@@ -1,9 +1,9 @@
 //! Tokens with their brackets matched, and the edits made to them.
 
 use super::brackets::{match_brackets, mend_brackets};
-use super::prepared::SourceNote;
+use super::prepared::Mark;
 use super::token::{Flags, Kind, Output, Token};
-use crate::facts::{DefFlags, FactsBuilder};
+use crate::facts::FactsBuilder;
 use crate::words::could_name;
 use std::ops::Range;
 
@@ -17,8 +17,7 @@ pub(super) enum Insert {
     Name(Vec<u8>, usize),
     /// A name of nothing.
     MadeUp,
-    Mark(DefFlags),
-    Note(SourceNote),
+    Mark(Mark),
 }
 
 /// Every bracket has a mate, and groups nest.

@@ -3,7 +3,7 @@
 use super::prepared::{MADE_UP_NAME, Prepared};
 use super::stream::{Insert, Stream};
 use super::token::{Kind, Output, Token};
-use crate::facts::{DefFlags, Literal};
+use crate::facts::Literal;
 use crate::words::is_word_byte;
 use std::ops::Range;
 
@@ -56,8 +56,7 @@ impl Prepared {
                     let end = token(at.saturating_sub(1)).map_or(0, |token| token.end as usize);
                     self.write_apart(text.as_bytes(), end.saturating_sub(text.len()));
                 }
-                Insert::Mark(flags) => self.mark(flags, None),
-                Insert::Note(note) => self.mark(DefFlags::empty(), Some(note)),
+                Insert::Mark(mark) => self.mark(mark),
             }
         }
         self.write_stretch(stream, from..range.end);

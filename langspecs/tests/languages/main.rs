@@ -2,6 +2,7 @@
 //!
 //! After a deliberate change, `UPDATE_SNAPSHOTS=1 cargo test` rewrites the snapshots.
 
+mod counts;
 mod damaged;
 mod limits;
 

@@ -21,7 +21,7 @@ impl Binder<'_> {
     fn is_exported_by_macro(&mut self, def: DefRef) -> bool {
         let entry = self.def(def);
         let is_global = entry.kind == DefKind::Function && entry.parent == DefId::FILE;
-        if !is_global || entry.is(DefFlags::BODYLESS | DefFlags::KERNEL | DefFlags::DEVICE) {
+        if !is_global || entry.is(DefFlags::BODYLESS | DefFlags::DEVICE) || self.is_kernel(def) {
             return false;
         }
         let facts = self.whole_file(def.file);

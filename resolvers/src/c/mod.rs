@@ -12,6 +12,7 @@ mod globals;
 mod includes;
 mod linkage;
 mod lookup;
+mod macros;
 mod messages;
 mod nodes;
 mod overloads;
@@ -182,6 +183,10 @@ impl Rules for CFamily {
     fn implied_callee(&self, binder: &mut Binder, site: &Site) -> Meaning {
         match (site.role, binder.facts.term(site.term)) {
             (Role::Constructed | Role::Braced, _) => binder.implied_constructor(site),
+            (Role::Argument, Term::Name(name)) => {
+                let name = binder.facts.name(name);
+                binder.method_by_macro(site, name).unwrap_or_default()
+            }
             (_, Term::Member(Access::Dot, object, name))
                 if binder.library(binder.place_of(site).language()).frameworks =>
             {

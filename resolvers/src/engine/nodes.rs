@@ -3,7 +3,7 @@
 use super::{Binder, Tys};
 use crate::links::{Node, NodeKind};
 use crate::tree::DefRef;
-use spectackle_langspecs::{DefFlags, DefId, DefKind, Term, TermId, Unary};
+use spectackle_langspecs::{DefFlags, DefId, DefKind, List, Term, TermId, Unary};
 
 /// A function type is looked for behind this many aliases.
 const ALIAS_STEPS: u32 = 3;
@@ -15,16 +15,16 @@ impl Binder<'_> {
         if entry.is(DefFlags::HIDDEN) {
             return None;
         }
-        let in_type = || {
+        let in_type = |binder: &Self| {
             matches!(
-                self.def(self.parent(def)).kind,
+                binder.def(binder.parent(def)).kind,
                 DefKind::Type | DefKind::Extension
             )
         };
         Some(match entry.kind {
             DefKind::File => NodeKind::File,
-            DefKind::Function if entry.is(DefFlags::KERNEL) => NodeKind::Kernel,
-            DefKind::Function if entry.qualifier.is_known() || in_type() => NodeKind::Method,
+            DefKind::Function if self.is_kernel(def) => NodeKind::Kernel,
+            DefKind::Function if entry.qualifier.is_known() || in_type(self) => NodeKind::Method,
             DefKind::Function => NodeKind::Function,
             DefKind::Type | DefKind::Alias => NodeKind::Type,
             DefKind::Field if entry.is(DefFlags::STATIC) => NodeKind::Variable,
@@ -36,6 +36,13 @@ impl Binder<'_> {
                 return None;
             }
         })
+    }
+
+    /// Whether a function is marked as a kernel, directly or by a macro.
+    pub fn is_kernel(&mut self, def: DefRef) -> bool {
+        let entry = self.def(def);
+        entry.is(DefFlags::KERNEL) && entry.kind == DefKind::Function
+            || entry.bases != List::EMPTY && self.has_kernel_macro(def)
     }
 
     /// The node of one of the linked file's definitions, for its family to refine.

@@ -70,8 +70,16 @@ impl<'t> Binder<'t> {
                 via: Via::Site(index),
             })
         };
-        for target in self.implied_callees(site) {
+        let implied = self.implied_callees(site);
+        for &target in &implied {
             add(source, target, EdgeKind::Call, Basis::Rule);
+        }
+        // A word that a macro makes a method's name means nothing where it stands.
+        if !implied.is_empty()
+            && site.role == Role::Argument
+            && matches!(self.facts.term(site.term), Term::Name(_))
+        {
+            return;
         }
         let Some(targets) = self.bind(site) else {
             return links

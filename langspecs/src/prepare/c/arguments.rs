@@ -54,16 +54,17 @@ impl Editor<'_, '_> {
                     Kind::Tag | Kind::Enum | Kind::Scope | Kind::Specifier
                 )
                 && !self.looks_like_macro(range.end - 1);
-            if is_named
-                || self.holds(range.clone(), |kind| {
-                    matches!(kind, Kind::Assign | Kind::Brace)
-                })
-            {
+            if self.holds(range.clone(), |kind| {
+                matches!(kind, Kind::Assign | Kind::Brace)
+            }) {
                 return self.statements_argument(range);
             }
+            // In `MACRO(T name)`, only the macro knows whether an object is made.
+            let end = range.end - usize::from(is_named);
+            self.omit(end..range.end);
             self.insert(start, Insert::Before("("));
             self.insert(range.end, Insert::Before(")0"));
-            self.declaration(range, Place::Type);
+            self.declaration(start..end, Place::Type);
         } else if !self.is_expression(range.clone()) {
             self.set_aside(range);
             self.set(start, Output::Zero);

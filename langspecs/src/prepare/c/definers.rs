@@ -4,6 +4,7 @@ use super::declarations::Head;
 use super::names::{Likeness, Word};
 use super::{Editor, Place, Region};
 use crate::facts::DefFlags;
+use crate::prepare::prepared::Mark;
 use crate::prepare::stream::Insert;
 use crate::prepare::token::{Kind, Output};
 use crate::words::is_word_byte;
@@ -37,7 +38,7 @@ impl Editor<'_, '_> {
         self.insert(word.start, Insert::Before("void"));
         let is_test = self.is_test(word.start);
         if is_test {
-            self.insert(word.start, Insert::Mark(DefFlags::TEST));
+            self.insert(word.start, Insert::Mark(Mark::Flags(DefFlags::TEST)));
         }
         self.mark(head.start, word.start);
         let first = self.value_end(inside.clone());

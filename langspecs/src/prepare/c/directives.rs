@@ -255,7 +255,8 @@ impl<'a> Directives<'a, '_> {
         } else if text == asked && before_code && is_guard(text, line.len() > 1) {
             self.facts.def_mut(id).flags = DefFlags::HIDDEN;
         }
-        let body = &mut line[body..];
+        let (head, body) = line.split_at_mut(body);
+        self.describe_macro(id, head, body);
         if !body
             .iter()
             .any(|token| matches!(token.kind, Kind::Name | Kind::Text))

@@ -38,6 +38,9 @@ impl Editor<'_, '_> {
         if self.is_instance(head.start) {
             return self.instance(head.start..range.end, name);
         }
+        if place == Place::File {
+            self.mark_macros(head, name.start);
+        }
         let mut at = self
             .old_style_body(parameters)
             .unwrap_or(self.skip(parameters));

@@ -4,6 +4,7 @@
 
 use super::{Editor, Region};
 use crate::facts::{Access, DefFlags, DefKind, FactsBuilder, Sym, Term, Unary};
+use crate::prepare::prepared::Mark;
 use crate::prepare::stream::Insert;
 use crate::prepare::token::{Kind, Output};
 use std::ops::Range;
@@ -25,7 +26,7 @@ impl Editor<'_, '_> {
         let spelled = [prefix, self.text(name)].concat();
         self.omit(head.clone());
         self.insert(keyword, Insert::Before("struct"));
-        self.insert(name, Insert::Mark(flags));
+        self.insert(name, Insert::Mark(Mark::Flags(flags)));
         self.insert(name, Insert::Name(spelled.clone(), name));
         // Type parameters come before the superclass or category, protocols last.
         let first_base = self.find(head.clone(), |kind| {

@@ -1,11 +1,14 @@
 //! What dropped words and attributes make of a function: a kernel, a named instance, a note.
 
 use super::Editor;
+use super::declarations::Head;
 use super::names::Word;
 use super::noise::Remark;
 use crate::facts::{DefFlags, DefKind};
+use crate::prepare::prepared::Mark;
 use crate::prepare::stream::Insert;
 use crate::prepare::token::Kind;
+use smallvec::SmallVec;
 use std::ops::Range;
 
 impl Editor<'_, '_> {
@@ -35,7 +38,28 @@ impl Editor<'_, '_> {
     pub(super) fn mark(&mut self, start: usize, name: usize) {
         let flags = self.flags_between(start, name);
         if !flags.is_empty() {
-            self.insert(name, Insert::Mark(flags));
+            self.insert(name, Insert::Mark(Mark::Flags(flags)));
+        }
+    }
+
+    /// Passes on the macros before a function that could be a kernel: one may stand for a mark.
+    pub(super) fn mark_macros(&mut self, head: &Head, name: usize) {
+        let has_result = head.typed && !(head.start..name).any(|at| self.text(at) == b"void");
+        if has_result || head.pointers.is_some() {
+            return;
+        }
+        // A macro that looked like a declaration of its own has been dropped before the head.
+        let before = head.start.saturating_sub(1);
+        let first = match self.kind(before) {
+            Kind::ParenEnd => self.mate(before).saturating_sub(1),
+            _ => before,
+        };
+        for at in self.level(first..name).collect::<SmallVec<_, 8>>() {
+            if self.looks_like_macro(at) {
+                let token = self.tokens[at];
+                let range = token.start as usize..token.end as usize;
+                self.insert(name, Insert::Mark(Mark::Macro(range)));
+            }
         }
     }
 
@@ -46,7 +70,7 @@ impl Editor<'_, '_> {
             .filter_map(|remark| remark.note.clone())
             .collect::<Vec<_>>()
         {
-            self.insert(start, Insert::Note(note));
+            self.insert(start, Insert::Mark(Mark::Note(note)));
         }
     }
 

@@ -12,6 +12,7 @@ mod interfaces;
 mod invocations;
 mod lists;
 mod lowering;
+mod macros;
 mod marks;
 mod names;
 mod noise;

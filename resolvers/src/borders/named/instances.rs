@@ -12,7 +12,7 @@ use crate::words::is_compound;
 use rustc_hash::FxHashSet;
 use smallvec::SmallVec;
 use spectackle_langspecs::border::Border;
-use spectackle_langspecs::{DefFlags, DefId, Note};
+use spectackle_langspecs::{DefId, Note};
 
 const PASTING: Key = Key::family("border: files whose macros name instances");
 /// A shorter start is as likely to be a piece of some other name.
@@ -54,7 +54,7 @@ pub(super) fn offered(binder: &mut Binder, source: &Source) -> Vec<Instances> {
         let inside = later.iter().take_while(|site| site.scope == note.def);
         let kernels = inside.take(KERNEL_WITHIN).find_map(|site| {
             let mut functions = functions_at(binder, site);
-            functions.retain(|&function| binder.def(function).is(DefFlags::KERNEL));
+            functions.retain(|&function| binder.is_kernel(function));
             (!functions.is_empty()).then_some(functions)
         });
         offered.extend(kernels.map(|kernels| (facts.text(note.value).to_owned(), kernels)));
