@@ -1,6 +1,7 @@
 //! Names with very many overloads, as generated serialisers have:
 //! comparing them all for each call or prototype would be quadratic.
 
+use super::conversions::cost;
 use super::linkage::{Spelling, spelling};
 use crate::engine::{Binder, DefList, Found, MOST_TWINS, Meaning, Place, Ty, Type};
 use crate::tree::DefRef;
@@ -62,7 +63,8 @@ impl Binder<'_> {
         }
     }
 
-    /// Keeps the overloads that take some argument's very type: no other can beat them all.
+    /// Keeps the overloads that take some argument's very type, if one of them is viable:
+    /// no other can then beat them all.
     pub(super) fn thinned(&mut self, place: Place, meaning: Meaning, arguments: List) -> Meaning {
         let Meaning::Defs(found) = meaning else {
             return meaning;
@@ -89,9 +91,11 @@ impl Binder<'_> {
         }
         let fitting = fewest.filter(|overloads| {
             overloads.len() <= MOST_TWINS
-                && overloads
-                    .iter()
-                    .any(|&overload| self.takes(place, overload, arguments))
+                && overloads.iter().any(|&overload| {
+                    self.takes(place, overload, arguments)
+                        && self.passing_cost(place, overload, found.owner, arguments)
+                            < cost::DOUBTFUL
+                })
         });
         match fitting {
             Some(overloads) => match self.found(overloads, found.owner) {

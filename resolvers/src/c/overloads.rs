@@ -184,7 +184,7 @@ impl Binder<'_> {
         })
     }
 
-    fn passing_cost(
+    pub(super) fn passing_cost(
         &mut self,
         place: Place,
         function: DefRef,

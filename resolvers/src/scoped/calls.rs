@@ -3,11 +3,10 @@
 use super::Wanted;
 use super::names::guessed;
 use super::spaces::CONSTRUCTOR;
-use crate::engine::{Binder, DefList, Found, Meaning, Operation, Place, Ty, Type, Tys};
+use crate::engine::{Binder, DefList, Found, Meaning, Operation, Place, Ty, Type};
 use crate::lists::keep_best;
-use crate::tree::DefRef;
 use spectackle_langspecs::scoping::Overloads;
-use spectackle_langspecs::{DefFlags, DefKind, Term, TermId, Unary};
+use spectackle_langspecs::{DefFlags, DefKind, Term, TermId};
 
 impl Binder<'_> {
     pub(super) fn called(
@@ -36,11 +35,10 @@ impl Binder<'_> {
             found = method;
         }
         let chosen = match self.first_def(found).kind {
-            DefKind::Type | DefKind::Alias => self.construction(place, found, arguments),
+            DefKind::Type | DefKind::Alias => self.construction(place, callee, found, arguments),
             DefKind::Function => self.overload(place, found, arguments),
             DefKind::Variable | DefKind::Constant
-                if let Meaning::Defs(function) = self.aliased(found)
-                    && self.first_def(function).kind == DefKind::Function =>
+                if let Meaning::Defs(function) = self.held_functions(found) =>
             {
                 self.beside_holder(function, found)
             }
@@ -53,29 +51,6 @@ impl Binder<'_> {
             guessed(chosen)
         } else {
             chosen
-        }
-    }
-
-    /// The name that a variable was set to, as in `run = Job.apply`.
-    fn alias_of(&self, holder: DefRef) -> Option<TermId> {
-        let facts = self.facts_of(holder.file);
-        match facts.term(self.def(holder).ty) {
-            Term::Unary(Unary::TypeOf, value)
-                if matches!(facts.term(value), Term::Name(_) | Term::Member(..)) =>
-            {
-                Some(value)
-            }
-            _ => None,
-        }
-    }
-
-    /// What a variable is another name for, if it is set only once.
-    fn aliased(&mut self, holder: Found) -> Meaning {
-        match *self.defs(holder) {
-            [only] if let Some(value) = self.alias_of(only) => {
-                self.meaning(self.place(only, Tys::NONE), value)
-            }
-            _ => Meaning::Unknown,
         }
     }
 
@@ -109,7 +84,13 @@ impl Binder<'_> {
     }
 
     /// The constructors that suit the arguments, and the type itself.
-    fn construction(&mut self, place: Place, named: Found, arguments: &[TermId]) -> Meaning {
+    fn construction(
+        &mut self,
+        place: Place,
+        callee: TermId,
+        named: Found,
+        arguments: &[TermId],
+    ) -> Meaning {
         let mut defs = self.def_list(named);
         // A function of the type's name makes its objects.
         let makers: DefList = defs
@@ -131,7 +112,13 @@ impl Binder<'_> {
             let has_own_name =
                 |binder: &Self, def| binder.name_of(def) != binder.name_of(binder.parent(def));
             keep_best(&mut constructors, |&def| !has_own_name(self, def));
-            let suited = self.suited(place, &constructors, Ty::UNKNOWN, arguments);
+            let candidates = match place.facts.term(callee) {
+                Term::Member(_, object, _) if place.facts.term(object) == Term::This => {
+                    self.without_caller(place, &constructors)
+                }
+                _ => constructors.clone(),
+            };
+            let suited = self.suited(place, &candidates, Ty::UNKNOWN, arguments);
 
             let overloads = self.scoping(place.file).overloads != Overloads::None;
             defs.splice(

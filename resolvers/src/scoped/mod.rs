@@ -3,6 +3,7 @@
 mod calls;
 mod exports;
 mod filing;
+mod holders;
 mod imports;
 mod inheritance;
 mod members;
@@ -35,6 +36,7 @@ pub(crate) struct Memory {
     parents: FxHashMap<Key, Space>,
     imports: FxHashMap<FileId, Rc<imports::Table>>,
     included: FxHashMap<FileId, Rc<[FileId]>>,
+    stores: FxHashMap<FileId, Rc<holders::Stores>>,
     bases: FxHashMap<Ty, TyList>,
     members: FxHashMap<(DefRef, Name, Wanted), DefList>,
     answers: FxHashMap<Question, Meaning>,

@@ -28,7 +28,20 @@ impl Binder<'_> {
             };
         }
         let meaning = self.in_scope(place.def(), query, None);
-        meaning.or_else(|| self.outside_scope(place.file, query))
+        if meaning.is_known() || self.is_crowded(place, query) {
+            return meaning;
+        }
+        self.outside_scope(place.file, query)
+    }
+
+    /// Whether a scope around defines a name too often to tell which is meant.
+    fn is_crowded(&mut self, place: Place, query: Query) -> bool {
+        place.facts.lineage(place.scope).any(|scope| {
+            let space = self.space_in(place.file.def(scope));
+            let defs = self.lookup(space.member(query.name));
+            let mut own = defs.iter().filter(|def| def.file == place.file);
+            defs.len() > MOST_NAMESAKES && own.nth(MOST_NAMESAKES).is_some()
+        })
     }
 
     /// Searches from the inside of a definition outwards, past the import `except`.

@@ -29,7 +29,12 @@ impl Binder<'_> {
         if overloads == Overloads::None && (all.len() == 1 || !is_one_name) {
             return Meaning::Defs(found);
         }
-        let mut suited = self.suited(place, &all, found.owner, arguments);
+        let mut suited = self.suited(
+            place,
+            &self.without_caller(place, &all),
+            found.owner,
+            arguments,
+        );
         let mut owner = found.owner;
         if suited.is_empty()
             && overloads == Overloads::Parameters
@@ -63,6 +68,17 @@ impl Binder<'_> {
         }
     }
 
+    /// A constructor that hands over to another does not mean itself.
+    pub(super) fn without_caller(&self, place: Place, functions: &[DefRef]) -> DefList {
+        let is_caller =
+            |&def: &DefRef| def == place.def() && self.def(def).is(DefFlags::CONSTRUCTOR);
+        functions
+            .iter()
+            .copied()
+            .filter(|def| !is_caller(def))
+            .collect()
+    }
+
     /// The functions that take the arguments best; of equals, the nearest.
     pub(super) fn suited(
         &mut self,
@@ -81,8 +97,7 @@ impl Binder<'_> {
                 true => self.takes_count(function, arguments.len() + 1),
                 false => self.takes(place, function, arguments),
             };
-            // A constructor that hands over to another does not mean itself.
-            if !takes || function == place.def() && entry.is(DefFlags::CONSTRUCTOR) {
+            if !takes {
                 continue;
             }
             let fixed = &parameters[..parameters.len().saturating_sub(usize::from(is_variadic))];

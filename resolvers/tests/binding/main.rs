@@ -204,6 +204,27 @@ fn one_of_thousands_of_overloads_is_found_by_its_type() {
 }
 
 #[test]
+fn among_many_overloads_an_exact_one_must_still_be_viable() {
+    let languages = Languages::load(&Overlay::default()).unwrap();
+    let mut text = String::from(
+        "struct Base {}; struct Leaf : Base {};\nvoid put(Base *, int) {}\nvoid put(Leaf *, Base *) {}\n",
+    );
+    text.extend((0..70).map(|n| format!("struct T{n} {{}}; void put(T{n}) {{}}\n")));
+    text += "void send(Leaf *leaf, int count) { put(leaf, count); }\n";
+    let facts = languages.extract("wire.cc", text.as_bytes()).unwrap();
+    let tree = Files::link(&languages, vec![("wire.cc".into(), facts)]);
+    let edges = tree.links[0]
+        .edges
+        .iter()
+        .map(|edge| tree.describe(FileId(0), edge));
+    let lines: Vec<_> = edges
+        .filter(|(.., edge)| edge == "call .put")
+        .map(|(_, target, _)| tree.facts(target.file).def(target.def).at.line)
+        .collect();
+    assert_eq!(lines, [2]);
+}
+
+#[test]
 fn a_function_that_is_defined_over_a_thousand_times_gets_no_edges() {
     let languages = Languages::load(&Overlay::default()).unwrap();
     for (path, head, line) in [
@@ -218,6 +239,11 @@ fn a_function_that_is_defined_over_a_thousand_times_gets_no_edges() {
             let facts = languages.extract(path, text.as_bytes()).unwrap();
             let tree = Files::link(&languages, vec![(path.into(), facts)]);
             assert_eq!(!tree.links[0].edges.is_empty(), has_edges, "{path} {count}");
+            assert_eq!(
+                tree.links[0].unresolved.is_empty(),
+                has_edges,
+                "{path} {count}"
+            );
         }
     }
 }
