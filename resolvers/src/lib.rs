@@ -20,8 +20,9 @@ mod terms;
 mod tree;
 mod words;
 
+pub use c::bridged_names;
 pub use keys::{changed_keys, keys};
-pub use library::verify_libraries;
+pub use library::{bridges_to, verify_libraries};
 pub use linker::Linker;
 pub use links::{Basis, Edge, EdgeKind, Links, Node, NodeKind, Via, Warning};
 pub use memory::MemoryTree;

@@ -1,6 +1,9 @@
 //! Finds the nodes that a text names.
 
 use std::cmp::Reverse;
+use std::collections::HashMap;
+
+use spectackle_resolvers::{bridged_names, bridges_to};
 
 use super::id::{self, Parts};
 use super::symbols::twin;
@@ -73,9 +76,22 @@ impl Graph {
         let is_open_to_all = node.kind == NodeKind::Kernel
             || node.flags.contains(DefFlags::C_LINKAGE)
             || LINKER_TAGS.contains(&node.tag);
-        self.unresolved(node.name).filter(move |&(file, _)| {
+        let akin = self.unresolved(node.name).filter(move |&(file, _)| {
             is_open_to_all || self.are_akin(self.file(file).language, node.language)
-        })
+        });
+        let languages = self.languages();
+        let is_member = !is_open_to_all && matches!(node.kind, NodeKind::Method | NodeKind::Field);
+        let mut verdicts = HashMap::new();
+        let bridged = bridged_names(node.name)
+            .filter(move |_| is_member)
+            .flat_map(|name| self.unresolved(name))
+            .filter(move |&(file, _)| {
+                let language = self.file(file).language;
+                *verdicts
+                    .entry(language)
+                    .or_insert_with(|| bridges_to(languages.get(language), node.tag))
+            });
+        akin.chain(bridged)
     }
 
     /// The sites of this name whose target could not be told, each with the symbol around it.

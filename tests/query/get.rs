@@ -290,3 +290,30 @@ fn a_site_in_an_unrelated_language_is_no_possible_caller() {
             .is_empty()
     );
 }
+
+#[test]
+fn an_unresolved_swift_call_may_mean_an_objective_c_method() {
+    let project = Project::new(
+        "
+        //- Cat.h
+        @interface Cat : NSObject
+        - (void)purr;
+        - (void)feed:(int)a with:(int)b;
+        - (void)feed:(int)a from:(int)b;
+        @end
+        //- home.swift
+        func pet() { outside().purr() }
+        func dine(c: Cat) { c.feed(1, with: 2) }
+        //- home.py
+        def pet(cat): cat.purr()
+        ",
+    );
+    assert_eq!(
+        project.run(&["get", "Cat.purr"]).records("?"),
+        ["? purr 1 home.swift:1"]
+    );
+    assert_eq!(
+        project.run(&["get", "objc:Cat.feed:with:"]).records("?"),
+        ["? feed:with: 1 home.swift:2"]
+    );
+}

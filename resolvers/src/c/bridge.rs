@@ -72,6 +72,13 @@ pub(crate) fn throws(binder: &Binder, method: DefRef) -> bool {
     selector.contains(":error:") || selector.ends_with("AndReturnError:")
 }
 
+/// The names by which a bridged language may call a method or property.
+pub fn bridged_names(selector: &str) -> impl Iterator<Item = &str> {
+    let word = selector.split(':').next().unwrap_or(selector);
+    let starts = word_breaks(word).map(|end| &word[..end]).chain([word]);
+    starts.filter(|name| selector_fit(selector, name).is_some())
+}
+
 /// How much of the first word of a selector a name is.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Fit {

@@ -19,6 +19,7 @@ mod overloads;
 mod spaces;
 mod visibility;
 
+pub use bridge::bridged_names;
 pub(crate) use bridge::{bridged_class, bridged_members, throws};
 pub(crate) use exports::cgo_name;
 pub(crate) use functors::functor_keys;

@@ -7,7 +7,7 @@ pub(crate) use formula::Formula;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde::Deserialize;
-use spectackle_langspecs::{Facts, Languages, Name, SpecError, TermId};
+use spectackle_langspecs::{Facts, Language, Languages, Name, SpecError, TermId};
 use std::collections::BTreeMap;
 
 pub(crate) const FILE: &str = "library.toml";
@@ -209,6 +209,12 @@ pub fn verify_libraries(languages: &Languages) -> Result<(), SpecError> {
         .iter()
         .filter(|(_, language)| language.is_customised());
     customised.try_for_each(|(_, language)| language.data::<Library>(FILE).map(drop))
+}
+
+/// Whether a language can use the classes of the one with this tag. It reads the library anew.
+pub fn bridges_to(language: &Language, tag: &str) -> bool {
+    let library = language.data::<Library>(FILE).ok().flatten();
+    library.is_some_and(|library| library.bridges.has(Name::of(tag)))
 }
 
 #[cfg(test)]
