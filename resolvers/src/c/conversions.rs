@@ -53,6 +53,8 @@ impl Binder<'_> {
         let library = self.library(place.language());
         let is_enum = |binder: &Self, def| binder.def(def).is(DefFlags::ENUM);
         match (self.types.shape(wanted), self.types.shape(given)) {
+            // Few values are such lists without being written in braces.
+            (Type::Foreign(BRACED_LIST, _), Type::Unknown | Type::Outside) => cost::CONVERTED,
             (Type::Unknown | Type::Outside, _) | (_, Type::Unknown | Type::Outside) => {
                 cost::UNKNOWN
             }

@@ -174,10 +174,17 @@ impl Binder<'_> {
         let nested_alike = outer
             .zip(&mut parts)
             .all(|(def, part)| class_facts.name(def.name) == part);
+        // `struct Outer::Inner {…}` names the class around it, and does not stand in it.
+        let is_named_owner = |part| {
+            let mut owners = class_facts
+                .lineage(class.def)
+                .flat_map(|around| path_of(class_facts, class_facts.def(around).qualifier));
+            owners.any(|owner| class_facts.name(owner) == part)
+        };
         let home = self.space_of(body);
         nested_alike
             && self.spaces_around(class).contains(&home)
-            && parts.all(|part| self.may_be_namespace(part))
+            && parts.all(|part| is_named_owner(part) || self.may_be_namespace(part))
     }
 
     fn free_bodies(&mut self, declaration: DefRef) -> DefList {
