@@ -4,6 +4,7 @@
 //! is still current, and a small part of the time to build one.
 
 use std::borrow::Cow;
+use std::sync::OnceLock;
 
 use rayon::prelude::*;
 use regex::Regex;
@@ -167,7 +168,9 @@ struct Tally<const N: usize> {
 
 /// One word of a query.
 struct Term {
-    forms: Regex,
+    pattern: String,
+    /// Compiled on first use: that costs more than a whole search for a symbol.
+    forms: OnceLock<Regex>,
     is_short: bool,
     inside_words: bool,
 }
@@ -187,8 +190,8 @@ impl Term {
             .collect();
         let pattern = pieces.join("[a-z]{0,4}?[[:punct:][:space:]]*");
         Self {
-            forms: Regex::new(&format!("(?i){pattern}"))
-                .expect("a short word makes a valid pattern"),
+            pattern: format!("(?i){pattern}"),
+            forms: OnceLock::new(),
             is_short: is_short(word),
             inside_words: false,
         }
@@ -203,7 +206,9 @@ impl Term {
             // The `id` that is left of `ids` would be inside too many words.
             is_word || self.inside_words && (is_long || self.is_short)
         };
+        let compile = || Regex::new(&self.pattern).expect("a short word makes a valid pattern");
         self.forms
+            .get_or_init(compile)
             .find_iter(text)
             .filter(counts)
             .take(MAX_OCCURRENCES)
