@@ -99,6 +99,15 @@ impl Graph {
         }
     }
 
+    /// How many edges the next level of a side has to look at.
+    pub(super) fn edges_ahead(&self, side: &Side) -> usize {
+        let degree = |&node: &NodeId| match side.way {
+            Direction::In => self.count_in(node),
+            _ => self.count_out(node),
+        };
+        side.frontier.iter().map(degree).sum()
+    }
+
     /// Moves a side one level on, and returns every edge into that level.
     pub(super) fn advance(
         &self,
@@ -136,7 +145,7 @@ impl Graph {
         taken
     }
 
-    /// Searches from both ends, always on from the narrower one, until they meet.
+    /// Searches from both ends, always on from the one with fewer edges ahead, until they meet.
     fn between(
         &self,
         starts: &[NodeId],
@@ -162,11 +171,12 @@ impl Graph {
         );
         let is_end = |node: &Node| own.contains(&node.id) || sought.contains(&node.id);
         let mut explored = DiGraphMap::<NodeId, Edge, FxBuildHasher>::default();
+        let (mut below, mut above) = (self.edges_ahead(&down), self.edges_ahead(&up));
         loop {
-            let (side, other) = if down.frontier.len() <= up.frontier.len() {
-                (&mut down, &up)
+            let (side, ahead, other) = if below <= above {
+                (&mut down, &mut below, &up)
             } else {
-                (&mut up, &down)
+                (&mut up, &mut above, &down)
             };
             if side.frontier.is_empty() {
                 return Vec::new();
@@ -183,6 +193,7 @@ impl Graph {
             {
                 break;
             }
+            *ahead = self.edges_ahead(side);
         }
         let mut chains: Vec<Vec<Step>> = Vec::new();
         while chains.len() < ALTERNATIVES {

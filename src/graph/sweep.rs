@@ -95,11 +95,7 @@ impl Graph {
     /// it has met every node from which a goal can be reached.
     fn exhaust(&self, back: &mut Side, effort: usize) -> bool {
         while let Some(first) = back.frontier.first() {
-            let degree = |&node: &NodeId| match back.way {
-                Direction::In => self.count_in(node),
-                _ => self.count_out(node),
-            };
-            if back.depths.len() + back.frontier.iter().map(degree).sum::<usize>() > effort {
+            if back.depths.len() + self.edges_ahead(back) > effort {
                 return false;
             }
             // Any use of a goal itself can end a chain.
