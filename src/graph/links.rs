@@ -76,29 +76,18 @@ impl Graph {
 
     /// Whether control may flow along an edge, rather than data being named.
     pub fn is_flow(&self, edge: &Edge) -> bool {
-        let target = || self.node(edge.target).kind;
-        match edge.kind {
-            EdgeKind::Include => false,
-            EdgeKind::Use => is_callable(target()) || self.is_handle(edge.target),
-            _ => !matches!(target(), NodeKind::Type | NodeKind::Constant),
+        use NodeKind::*;
+        match (edge.kind, self.kind_of(edge.target)) {
+            (EdgeKind::Include, _) => false,
+            (EdgeKind::Use, Some(Variable | Constant | Field)) => self.is_handle(edge.target),
+            (EdgeKind::Use, kind) => kind.is_some_and(is_callable),
+            (_, kind) => !matches!(kind, Some(Type | Constant)),
         }
     }
 
-    /// Whether a node is a value that stands for a function beyond a border, as its name may.
-    fn is_handle(&self, node: NodeId) -> bool {
-        let by_name = [EdgeKind::Ffi, EdgeKind::Launch];
-        let is_value = || {
-            matches!(
-                self.node(node).kind,
-                NodeKind::Variable | NodeKind::Constant | NodeKind::Field
-            )
-        };
-        by_name
-            .iter()
-            .any(|&kind| self.totals().edges_by_kind[kind as usize] > 0)
-            && is_value()
-            && self
-                .edges_out(node)
-                .any(|edge| by_name.contains(&edge.kind))
+    /// Whether a value stands for a function beyond a border, as its name may.
+    fn is_handle(&self, value: NodeId) -> bool {
+        self.file(value.file).crosses_border
+            && self.edges_out(value).any(|edge| edge.kind.crosses_border())
     }
 }

@@ -161,6 +161,6 @@ impl Snapshot {
 
     /// A file whose linking failed has no nodes, though others may still refer to them.
     fn is_there(&self, node: NodeId) -> bool {
-        self.try_node(node).is_some()
+        self.kind_of(node).is_some()
     }
 }

@@ -33,6 +33,8 @@ pub struct File {
     /// How many nodes it has, its own included.
     pub nodes: u32,
     pub sorts: Sorts,
+    /// Its text gives rise to an edge across a border.
+    pub crosses_border: bool,
     pub(super) has_warnings: bool,
     /// Edits have shifted its definitions, so the key table knows its keys but not their places.
     pub(super) renumbered: bool,

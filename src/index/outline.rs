@@ -137,6 +137,10 @@ impl Outline {
         places.get(&identity).map(|&place| place as usize)
     }
 
+    pub fn kind_at(&self, place: usize) -> NodeKind {
+        self.entries[place].node.kind
+    }
+
     /// The name and the signature.
     fn texts(&self, place: usize) -> (&str, &str) {
         let starts = self.starts.get_or_init(|| {

@@ -164,6 +164,13 @@ impl Snapshot {
         ))
     }
 
+    /// Like [`Self::try_node`], at a part of its cost.
+    pub fn kind_of(&self, id: NodeId) -> Option<NodeKind> {
+        let file = self.state.manifest.get(id.file)?;
+        let outline: &Outline = file.outline.get(&self.state.source);
+        Some(outline.kind_at(outline.place_of(id.identity)?))
+    }
+
     pub fn node(&self, id: NodeId) -> Node<'_> {
         self.try_node(id)
             .expect("a node ID is used with its own snapshot")

@@ -33,6 +33,7 @@ struct Linked {
     wiring: Blob,
     nodes: u32,
     sorts: Sorts,
+    crosses_border: bool,
     has_warnings: bool,
     failed: bool,
 }
@@ -126,6 +127,7 @@ impl Update<'_> {
                 (file.outline, file.wiring) = (linked.outline, linked.wiring);
                 (file.nodes, file.sorts) = (linked.nodes, linked.sorts);
                 file.has_warnings = linked.has_warnings;
+                file.crosses_border = linked.crosses_border;
                 if linked.failed {
                     file.unread = vec![(1, file.lines)];
                 }
@@ -194,10 +196,12 @@ impl<'a> Pass<'a> {
         } = self.update;
         let known = old.manifest.get(id);
         recorder.advance(1);
+        let crosses_border = wiring.edges(id).any(|edge| edge.kind.crosses_border());
         let linked = Linked {
             id,
             nodes: outline.len() as u32,
             sorts: outline.sorts(),
+            crosses_border,
             has_warnings: !wiring.warnings.is_empty(),
             failed,
             outline: sink.replace(known.map(|file| &file.outline), outline),
