@@ -1,8 +1,8 @@
 //! Finds the nodes that a text names.
 
 use std::cmp::Reverse;
-use std::collections::HashMap;
 
+use rustc_hash::FxHashMap;
 use spectackle_resolvers::{bridged_names, bridges_to};
 
 use super::id::{self, Parts};
@@ -81,15 +81,17 @@ impl Graph {
         });
         let languages = self.languages();
         let is_member = !is_open_to_all && matches!(node.kind, NodeKind::Method | NodeKind::Field);
-        let mut verdicts = HashMap::new();
+        let mut verdicts = FxHashMap::default();
         let bridged = bridged_names(node.name)
             .filter(move |_| is_member)
             .flat_map(|name| self.unresolved(name))
             .filter(move |&(file, _)| {
                 let language = self.file(file).language;
-                *verdicts
-                    .entry(language)
-                    .or_insert_with(|| bridges_to(languages.get(language), node.tag))
+                // Asking for a bridge reads a spec file, and a language's own sites are in `akin`.
+                *verdicts.entry(language).or_insert_with(|| {
+                    !self.are_akin(language, node.language)
+                        && bridges_to(languages.get(language), node.tag)
+                })
             });
         akin.chain(bridged)
     }

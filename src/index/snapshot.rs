@@ -152,28 +152,24 @@ impl Snapshot {
         self.file(file).facts.get(&self.state.source)
     }
 
-    /// The node, unless `id` is from another snapshot and it has gone.
-    pub fn try_node(&self, id: NodeId) -> Option<Node<'_>> {
+    /// A node's outline and its place there, unless `id` is from another snapshot and it has gone.
+    fn locate(&self, id: NodeId) -> Option<(&Outline, usize)> {
         let file = self.state.manifest.get(id.file)?;
         let outline: &Outline = file.outline.get(&self.state.source);
-        Some(outline.node(
-            outline.place_of(id.identity)?,
-            id.file,
-            file,
-            self.languages(),
-        ))
+        Some((outline, outline.place_of(id.identity)?))
     }
 
-    /// Like [`Self::try_node`], at a part of its cost.
+    /// Costs a part of what the whole node does. `None` if the node has gone.
     pub fn kind_of(&self, id: NodeId) -> Option<NodeKind> {
-        let file = self.state.manifest.get(id.file)?;
-        let outline: &Outline = file.outline.get(&self.state.source);
-        Some(outline.kind_at(outline.place_of(id.identity)?))
+        self.locate(id)
+            .map(|(outline, place)| outline.kind_at(place))
     }
 
     pub fn node(&self, id: NodeId) -> Node<'_> {
-        self.try_node(id)
-            .expect("a node ID is used with its own snapshot")
+        let (outline, place) = self
+            .locate(id)
+            .expect("a node ID is used with its own snapshot");
+        outline.node(place, id.file, self.file(id.file), self.languages())
     }
 
     /// In source order, starting with the file's own.

@@ -37,7 +37,6 @@ impl Moment {
             moment: self,
             folder,
             sources: RefCell::default(),
-            uris: RefCell::default(),
         })
     }
 
@@ -79,7 +78,6 @@ pub(super) struct View<'a> {
     pub moment: &'a Moment,
     pub folder: usize,
     sources: RefCell<FxHashMap<String, Rc<Text>>>,
-    uris: RefCell<FxHashMap<String, Uri>>,
 }
 
 impl View<'_> {
@@ -105,15 +103,10 @@ impl View<'_> {
     }
 
     pub fn uri(&self, path: &str) -> Result<Uri> {
-        if let Some(uri) = self.uris.borrow().get(path) {
-            return Ok(uri.clone());
+        match self.buffer(path) {
+            Some(buffer) => Ok(buffer.uri.clone()),
+            None => self.moment.server.folders[self.folder].uri(path),
         }
-        let uri = match self.buffer(path) {
-            Some(buffer) => buffer.uri.clone(),
-            None => self.moment.server.folders[self.folder].uri(path)?,
-        };
-        self.uris.borrow_mut().insert(path.to_owned(), uri.clone());
-        Ok(uri)
     }
 
     /// The range of the name that stands at `at`.

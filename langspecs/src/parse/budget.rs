@@ -46,7 +46,7 @@ impl Budget {
 
     /// The chunk of `input` at `offset`. Once the budget is spent, the input seems to end.
     pub fn read<'t>(&self, input: &'t [u8], offset: usize) -> &'t [u8] {
-        // Only a chunk that was read to its end counts: some lexers jump back for every token.
+        // Only a chunk that was mostly read counts: some lexers jump back for every token.
         let last = self.offset.replace(offset);
         if offset > last + CHUNK_BYTES / 2 {
             self.reads.update(|left| left.saturating_sub(1));

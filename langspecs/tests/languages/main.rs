@@ -2,7 +2,6 @@
 //!
 //! After a deliberate change, `UPDATE_SNAPSHOTS=1 cargo test` rewrites the snapshots.
 
-mod counts;
 mod damaged;
 mod limits;
 

@@ -181,45 +181,46 @@ fn an_edit_changes_only_files_that_read_its_keys() {
     }
 }
 
+/// For each call of `put` in a C++ file, its line and that of its target.
+fn calls_of_put(text: &str) -> Vec<(u32, u32)> {
+    let languages = Languages::load(&Overlay::default()).unwrap();
+    let facts = languages.extract("wire.cc", text.as_bytes()).unwrap();
+    let tree = Files::link(&languages, vec![("wire.cc".into(), facts)]);
+    let edges = tree.links[0]
+        .edges
+        .iter()
+        .map(|edge| tree.describe(FileId(0), edge));
+    edges
+        .filter(|(.., edge)| edge == "call .put")
+        .map(|(line, target, _)| (line, tree.facts(target.file).def(target.def).at.line))
+        .collect()
+}
+
 #[test]
 fn one_of_thousands_of_overloads_is_found_by_its_type() {
-    let languages = Languages::load(&Overlay::default()).unwrap();
     let line = |n| {
         format!(
             "struct T{n} {{}}; void put(const T{n} &); void put(const T{n} &t) {{}} void send{n}(T{n} t) {{ put(t); }}\n"
         )
     };
     let text: String = (1..=2000).map(line).collect();
-    let facts = languages.extract("wire.cc", text.as_bytes()).unwrap();
-    let tree = Files::link(&languages, vec![("wire.cc".into(), facts)]);
-    let edges = tree.links[0]
-        .edges
-        .iter()
-        .map(|edge| tree.describe(FileId(0), edge));
-    let calls: Vec<_> = edges.filter(|(.., edge)| edge == "call .put").collect();
+    let calls = calls_of_put(&text);
     assert_eq!(calls.len(), 2000);
-    for (line, target, _) in calls {
-        assert_eq!(tree.facts(target.file).def(target.def).at.line, line);
+    for (line, target) in calls {
+        assert_eq!(target, line);
     }
 }
 
 #[test]
 fn among_many_overloads_an_exact_one_must_still_be_viable() {
-    let languages = Languages::load(&Overlay::default()).unwrap();
     let mut text = String::from(
         "struct Base {}; struct Leaf : Base {};\nvoid put(Base *, int) {}\nvoid put(Leaf *, Base *) {}\n",
     );
     text.extend((0..70).map(|n| format!("struct T{n} {{}}; void put(T{n}) {{}}\n")));
     text += "void send(Leaf *leaf, int count) { put(leaf, count); }\n";
-    let facts = languages.extract("wire.cc", text.as_bytes()).unwrap();
-    let tree = Files::link(&languages, vec![("wire.cc".into(), facts)]);
-    let edges = tree.links[0]
-        .edges
-        .iter()
-        .map(|edge| tree.describe(FileId(0), edge));
-    let lines: Vec<_> = edges
-        .filter(|(.., edge)| edge == "call .put")
-        .map(|(_, target, _)| tree.facts(target.file).def(target.def).at.line)
+    let lines: Vec<_> = calls_of_put(&text)
+        .into_iter()
+        .map(|(_, target)| target)
         .collect();
     assert_eq!(lines, [2]);
 }
